@@ -378,14 +378,18 @@ def _newton(raw: list[list[float]], y: list[float], lam: float) -> list[float]:
             factor, shares = _cholesky(_hessian(z, columns, lam))
         if iteration == 0:
             first_shares = shares
-        step, weak = _backward(factor, _forward(factor, slopes)), min(shares) < _RESOLVED
-        if not all(abs(s) * size < 1e300 for s, size in zip(step, sizes)):
+        half = _forward(factor, slopes)
+        step, weak = _backward(factor, half), min(shares) < _RESOLVED
+        # Rounding in that solve can hide a step that matters, as when one x is 1e40. Count it in.
+        noise = 1e-16 * max(map(abs, half))
+        blurred = [s + noise / row[-1] for s, row in zip(step, factor)]
+        if not all(abs(s) * size < 1e300 for s, size in zip(blurred, sizes)):
             break
         if lam == 0.0 and (weak or _separates(step, sizes, X, y)):
             break
         # Stop on the step, not on the cost, which is flat long before θ has all its digits.
         previous = change
-        change = max([abs(dz) / (1.0 + abs(zi)) for dz, zi in zip(_logits(step, X), z)])
+        change = max([abs(dz) / (1.0 + abs(zi)) for dz, zi in zip(_logits(blurred, X), z)])
         theta, z = _downhill(theta, z, step, X, y, lam)
         if close and (change < 1e-14 or previous / 2.0 < change < 1e-6):
             if weak:

@@ -520,6 +520,7 @@ NO_OPTIMUM = [
     ([[a, b, a + b, c] for a, b, c, _ in IRIS], VERSICOLOR, 0, "column 2 .*collinear"),
     ([[a, a + b / 1e4, b] for a, b, _, _ in IRIS], VERSICOLOR, 0, "column 2 .*collinear"),
     ([[x * 1e12] * 2 for x in E], EY, 1, "lam is too small"),
+    ([[0, 0]] * 7 + [[1, 2], [1, 2], [1e40, 0]], [1] * 6 + [0, 0, 1, 1], 1e-100, "lam is too"),
     ([[-1], [1]], [0, 1], 1e-300, "lam is too small"),
     ([[x * -1e151] for x in E], EY, 0, "column 0 .*1e150: rescale"),
     ([[x, x * 1e-151] for x in E], EY, 1, "column 1 .*1e150: rescale"),
