@@ -571,7 +571,7 @@ def _matrix(X: object) -> list[list[float]]:
     if not rows:
         raise ValueError("X is empty: it needs at least one row")
     listed = set(map(type, rows)) <= {list, tuple}
-    if not (listed and {type(value) for row in rows for value in row} <= _PLAIN):
+    if not (listed and {type(v) for row in rows for v in row if type(v) is not float} <= _PLAIN):
         rows = [_vector(row, f"X[{i}]") for i, row in enumerate(rows)]
     if len(set(map(len, rows))) > 1:
         for i, row in enumerate(rows):
