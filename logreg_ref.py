@@ -226,11 +226,11 @@ def gradient_descent(
     """
     theta, X, y, lam = _problem(theta, X, y, lam)
     alpha, steps = _schedule(alpha, steps)
-    _logits(theta, X)  # A NaN in X, or an overflow this early, is not alpha's fault.
-    columns = _transpose(X)
+    z, columns = _logits(theta, X), _transpose(X)  # An error this early is not alpha's fault.
     for step in range(steps):
         try:
-            slopes = _gradient(theta, _errors(_logits(theta, X), y), columns, lam)
+            z = _logits(theta, X) if step > 0 else z
+            slopes = _gradient(theta, _errors(z, y), columns, lam)
             theta = _finite([t - alpha * slope for t, slope in zip(theta, slopes)], "theta")
         except ValueError:
             raise ValueError(f"step {step + 1} overflows: lower alpha, or rescale X") from None
@@ -365,12 +365,11 @@ def _newton(raw: list[list[float]], y: list[float], lam: float) -> list[float]:
     # only θ₀. The median, unlike the mean, does not follow outliers.
     centres = [float(sorted(x)[len(x) // 2]) for x in raw]
     columns = [[v - c for v in x] for x, c in zip(raw, centres)]
-    X = _transpose(columns) if columns else [[]] * len(y)
-    theta, z, change = [0.0] * len(sizes), [0.0] * len(y), math.inf
-    # Ten iterations or so will do, unless the classes are almost separable. Far past 500, the
+    theta, change = [math.log(sum(y) / (len(y) - sum(y)))] + [0.0] * len(raw), math.inf
+    # Ten iterations or so will do, unless the classes are almost separable. Far past 300, the
     # tails that drive the steps would underflow, and that looks like convergence.
-    for iteration in range(500):
-        close = change < 1e-6
+    for iteration in range(300):
+        z, close = _column_logits(theta, columns, y), change < 1e-6
         if close:  # H has stopped changing, and rounding in ∇J now limits the answer.
             slopes = _exact_gradient(theta, z, y, raw, centres, lam)
         else:
@@ -383,14 +382,17 @@ def _newton(raw: list[list[float]], y: list[float], lam: float) -> list[float]:
         # Rounding in that solve can hide a step that matters, as when one x is 1e40. Count it in.
         noise = 1e-16 * max(map(abs, half))
         blurred = [s + noise / row[-1] for s, row in zip(step, factor)]
-        if not all(abs(s) * size < 1e300 for s, size in zip(blurred, sizes)):
+        if not all(abs(s) * size < 1e290 for s, size in zip(blurred, sizes)):
             break
-        if lam == 0.0 and (weak or _separates(step, sizes, X, y)):
-            break
+        if lam == 0.0:
+            onward = [-s if abs(s) * size > 1e-6 else 0.0 for s, size in zip(step, sizes)]
+            if weak or _separates(z, y) or _separates(_column_logits(onward, columns, y), y):
+                break
         # Stop on the step, not on the cost, which is flat long before θ has all its digits.
-        previous = change
-        change = max([abs(dz) / (1.0 + abs(zi)) for dz, zi in zip(_logits(blurred, X), z)])
-        theta, z = _downhill(theta, z, step, X, y, lam)
+        dz, previous = _column_logits(blurred, columns, y), change
+        change = max([abs(dzi) / (1.0 + abs(zi)) for dzi, zi in zip(dz, z)])
+        length = _step_length(theta, step, z, dz, y, lam) if change > 1e-3 else 1.0
+        theta = _moved(theta, step, length)
         if close and (change < 1e-14 or previous / 2.0 < change < 1e-6):
             if weak:
                 break
@@ -398,22 +400,31 @@ def _newton(raw: list[list[float]], y: list[float], lam: float) -> list[float]:
     raise ValueError(_why_no_optimum(first_shares, lam))
 
 
-def _downhill(
+def _column_logits(theta: list[float], columns: list[list[float]], y: list[float]) -> list[float]:
+    # The rows are made one at a time, so that X is not held twice.
+    return _logits(theta, zip(*columns)) if columns else theta * len(y)  # type: ignore[arg-type]
+
+
+def _step_length(
     theta: list[float],
-    z: list[float],
     step: list[float],
-    X: list[list[float]],
+    z: list[float],
+    dz: list[float],
     y: list[float],
     lam: float,
-) -> tuple[list[float], list[float]]:
-    """θ − step, and its logits. The step is halved for as long as it overshoots."""
-    ceiling = _total_cost(theta, z, y, lam) * (1.0 + 1e-8)  # Allow for rounding in the cost.
-    while True:
-        trial = [t - s for t, s in zip(theta, step)]
-        z = _logits(trial, X)
-        if _total_cost(trial, z, y, lam) <= ceiling:
-            return trial, z
-        step = [s / 2.0 for s in step]
+) -> float:
+    """1, halved for as long as it overshoots; or 2 where that is clearly better, as in the tails."""
+
+    def along(length: float) -> float:
+        return _total_cost(_moved(theta, step, length), _moved(z, dz, length), y, lam)
+
+    length, reached, ceiling = 1.0, along(1.0), along(0.0) * (1.0 + 1e-8)  # Allow for rounding.
+    if reached < 0.97 * ceiling and along(2.0) < reached:
+        return 2.0
+    while not reached <= ceiling:
+        length /= 2.0
+        reached = along(length)
+    return length
 
 
 def _why_no_optimum(first_shares: list[float], lam: float) -> str:
@@ -421,17 +432,15 @@ def _why_no_optimum(first_shares: list[float], lam: float) -> str:
         return "lam is too small for these features: raise it, or rescale them"
     remedy = "use a penalty such as lam=1.0"
     for j, share in enumerate(first_shares[1:]):
-        if share < 1e-12:  # Weak at θ = 0, before the labels had any say.
+        if share < 1e-12:  # Weak at the start, before the labels had any say.
             cause = "is collinear, or too nearly so, with the intercept and the columns before it"
             return f"column {j} of X (counting from 0) {cause}: drop it, or {remedy}"
     return f"the classes are separable, or too nearly so for doubles: {remedy}"
 
 
-def _separates(step: list[float], sizes: list[float], X: list[list[float]], y: list[float]) -> bool:
-    """Whether going on along the step helps some row and harms none: proof of no optimum."""
-    direction = [-s if abs(s) * size > 1e-6 else 0.0 for s, size in zip(step, sizes)]
-    gains = [dz if yi else -dz for dz, yi in zip(_logits(direction, X), y)]
-    return min(gains) >= 0.0 and max(gains) > 0.0
+def _separates(z: list[float], y: list[float]) -> bool:
+    """Whether these logits favour some row's label and oppose none: proof of no optimum."""
+    return any(z) and all(zi >= 0.0 if yi else zi <= 0.0 for zi, yi in zip(z, y))
 
 
 def _hessian(z: list[float], columns: list[list[float]], lam: float) -> list[list[float]]:
@@ -560,8 +569,11 @@ def _sequence(values: object, name: str) -> list:  # type: ignore[type-arg]
 
 def _vector(values: object, name: str) -> list[float]:
     items = _sequence(values, name)
-    if set(map(type, items)) == {float} and _all_finite(items):
+    kinds = set(map(type, items))
+    if kinds == {float} and _all_finite(items):
         return items
+    if kinds == {int} and max(map(abs, items)) < 1e308:
+        return list(map(float, items))
     return [_number(value, f"{name}[{i}]") for i, value in enumerate(items)]
 
 
@@ -655,6 +667,10 @@ def _refuse_logits(theta: list[float], X: list[list[float]]) -> list[float]:
 
 
 # === Arithmetic, and stand-ins for what some interpreters lack ===
+
+
+def _moved(values: list[float], step: list[float], length: float) -> list[float]:
+    return [value - length * s for value, s in zip(values, step)]
 
 
 def _transpose(X: list[list[float]]) -> list[list[float]]:

@@ -678,10 +678,11 @@ def test_the_doctests():
 
 
 def test_the_module_imports_only_math_and_lists_its_public_functions():
-    nodes = list(ast.walk(ast.parse(Path(ref.__file__).read_text(encoding="utf-8"))))
+    tree = ast.parse(Path(ref.__file__).read_text(encoding="utf-8"))
+    nodes = ast.walk(tree)
     imports = [ast.unparse(n) for n in nodes if isinstance(n, (ast.Import, ast.ImportFrom))]
     assert imports == ["import math"]
-    names = [n.name for n in nodes if isinstance(n, ast.FunctionDef)]
+    names = [n.name for n in tree.body if isinstance(n, ast.FunctionDef)]
     assert [name for name in names if name[0] != "_"] == ref.__all__
 
 
