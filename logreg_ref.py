@@ -413,7 +413,7 @@ def _step_length(
     y: list[float],
     lam: float,
 ) -> float:
-    """1, halved for as long as it overshoots; or 2 where that is clearly better, as in the tails."""
+    """1, halved for as long as it overshoots; or 2 where that is better, as in the tails."""
 
     def along(length: float) -> float:
         return _total_cost(_moved(theta, step, length), _moved(z, dz, length), y, lam)
