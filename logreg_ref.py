@@ -365,7 +365,8 @@ def _newton(raw: list[list[float]], y: list[float], lam: float) -> list[float]:
     # only θ₀. The median, unlike the mean, does not follow outliers.
     centres = [float(sorted(x)[len(x) // 2]) for x in raw]
     columns = [[v - c for v in x] for x, c in zip(raw, centres)]
-    theta, change = [math.log(sum(y) / (len(y) - sum(y)))] + [0.0] * len(raw), math.inf
+    theta = [math.log(sum(y) / (len(y) - sum(y)))] + [0.0] * len(raw)  # The best with no weights.
+    change = refinement = math.inf
     # Ten iterations or so will do, unless the classes are almost separable. Far past 300, the
     # tails that drive the steps would underflow, and that looks like convergence.
     for iteration in range(300):
@@ -375,29 +376,45 @@ def _newton(raw: list[list[float]], y: list[float], lam: float) -> list[float]:
         else:
             slopes = _gradient(theta, _errors(z, y), columns, lam)
             factor, shares = _cholesky(_hessian(z, columns, lam))
-        if iteration == 0:
-            first_shares = shares
-        half = _forward(factor, slopes)
-        step, weak = _backward(factor, half), min(shares) < _RESOLVED
-        # Rounding in that solve can hide a step that matters, as when one x is 1e40. Count it in.
-        noise = 1e-16 * max(map(abs, half))
-        blurred = [s + noise / row[-1] for s, row in zip(step, factor)]
-        if not all(abs(s) * size < 1e290 for s, size in zip(blurred, sizes)):
+        if iteration == 0:  # Columns that are weak before the labels have had any say.
+            suspects = [j for j, share in enumerate(shares[1:]) if share < 1e-12]
+        step, blurred = _solve(factor, slopes)
+        weak = min(shares) < _RESOLVED
+        if (weak and lam == 0.0) or not sum([abs(s) * x for s, x in zip(blurred, sizes)]) < 1e290:
             break
-        if lam == 0.0:
+        if lam == 0.0:  # Does θ separate the classes, or does the way in which it is still moving?
             onward = [-s if abs(s) * size > 1e-6 else 0.0 for s, size in zip(step, sizes)]
-            if weak or _separates(z, y) or _separates(_column_logits(onward, columns, y), y):
-                break
-        # Stop on the step, not on the cost, which is flat long before θ has all its digits.
-        dz, previous = _column_logits(blurred, columns, y), change
+            if _separates(z, y) or _separates(_column_logits(onward, columns, y), y):
+                raise ValueError(_why_no_optimum([], lam))
+        dz = _column_logits(blurred, columns, y)
         change = max([abs(dzi) / (1.0 + abs(zi)) for dzi, zi in zip(dz, z)])
         length = _step_length(theta, step, z, dz, y, lam) if change > 1e-3 else 1.0
         theta = _moved(theta, step, length)
-        if close and (change < 1e-14 or previous / 2.0 < change < 1e-6):
-            if weak:
-                break
-            return [theta[0] - _dot(theta[1:], centres)] + theta[1:]
-    raise ValueError(_why_no_optimum(first_shares, lam))
+        answer = [theta[0] - _dot(theta[1:], centres)] + theta[1:]
+        # The cost is flat long before θ has all its digits. So stop on the step: when it is
+        # negligible, or when exact gradients no longer halve it.
+        previous, refinement = refinement, math.inf
+        if close and change < 1e-6:
+            refinement = max(_relative(step, answer, sizes))
+        if refinement < 1e-14 or previous / 2.0 < refinement < math.inf:
+            drift = _solve(factor, _gradient(theta, _jogs(z), columns, 0.0))[0]
+            doubts = _relative([abs(d) + abs(s) for d, s in zip(drift, step)], answer, sizes)
+            if not weak and max(doubts) < 1e-7:
+                return answer
+            suspects = suspects or [doubts.index(max(doubts)) - 1]
+            break
+    raise ValueError(_why_no_optimum(suspects, lam))
+
+
+def _jogs(z: list[float]) -> list[float]:
+    """Changes in h − y of ten rounding errors or so. If they move θ, doubles cannot place it."""
+    return [1e-15 * math.sin(i * i) * _sigmoid(-abs(zi)) for i, zi in enumerate(z)]
+
+
+def _relative(step: list[float], theta: list[float], sizes: list[float]) -> list[float]:
+    """Each entry's change to a logit, over the terms that it is added to."""
+    floor = max(1.0, abs(theta[0]))
+    return [abs(s) * size / max(floor, abs(t) * size) for s, t, size in zip(step, theta, sizes)]
 
 
 def _column_logits(theta: list[float], columns: list[list[float]], y: list[float]) -> list[float]:
@@ -427,14 +444,13 @@ def _step_length(
     return length
 
 
-def _why_no_optimum(first_shares: list[float], lam: float) -> str:
+def _why_no_optimum(suspects: list[int], lam: float) -> str:
     if lam > 0.0:
         return "lam is too small for these features: raise it, or rescale them"
     remedy = "use a penalty such as lam=1.0"
-    for j, share in enumerate(first_shares[1:]):
-        if share < 1e-12:  # Weak at the start, before the labels had any say.
-            cause = "is collinear, or too nearly so, with the intercept and the columns before it"
-            return f"column {j} of X (counting from 0) {cause}: drop it, or {remedy}"
+    if suspects:
+        cause = "is collinear, or too nearly so, with the intercept and the columns before it"
+        return f"column {suspects[0]} of X (counting from 0) {cause}: drop it, or {remedy}"
     return f"the classes are separable, or too nearly so for doubles: {remedy}"
 
 
@@ -466,9 +482,8 @@ def _exact_gradient(
     """The gradient (2) for the centred columns, with no rounding in its products."""
     # h − y = high + low, where `low` also keeps the tail that is lost when h − y rounds to ±1.
     high, sides = _top_bits(_errors(z, y)), [1.0 if zi > 0.0 else 0.0 for zi in z]
-    low = _top_bits(
-        [s - yi - e + tail for s, yi, e, tail in zip(sides, y, high, _errors(z, sides))]
-    )
+    low = [side - yi - e + tail for side, yi, e, tail in zip(sides, y, high, _errors(z, sides))]
+    low = _top_bits(low)
     slopes = [_sum(high + low)]
     for t, x, c in zip(theta[1:], raw, centres):
         top = _top_bits(x)
@@ -485,7 +500,7 @@ def _top_bits(values: list[float]) -> list[float]:
 def _cholesky(H: list[list[float]]) -> tuple[list[list[float]], list[float]]:
     """The triangle L with LLᵀ = H, and the share of each pivot's terms that did not cancel."""
     L: list[list[float]] = []
-    shares = []
+    shares = []  # Near 0 where a column is almost a combination of those before it.
     for row in H:
         left = _forward(L, row)
         pivot = row[-1] - _dot(left, left)
@@ -493,6 +508,13 @@ def _cholesky(H: list[list[float]]) -> tuple[list[list[float]], list[float]]:
         shares.append(pivot / terms if pivot > 1e-320 else 0.0)
         L.append(left + [math.sqrt(max(pivot, _RESOLVED * terms, 1e-320))])
     return L, shares
+
+
+def _solve(L: list[list[float]], b: list[float]) -> tuple[list[float], list[float]]:
+    """The x with LLᵀx = b, and x plus what rounding may hide of it, as when a feature is 1e40."""
+    half = _forward(L, b)
+    x, noise = _backward(L, half), 1e-16 * max(map(abs, half))
+    return x, [value + noise / row[-1] for value, row in zip(x, L)]
 
 
 def _forward(L: list[list[float]], b: list[float]) -> list[float]:

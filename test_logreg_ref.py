@@ -2,6 +2,7 @@
 
 import array
 import ast
+import contextlib
 import copy
 import csv
 import decimal
@@ -9,6 +10,7 @@ import doctest
 import functools
 import importlib.util
 import inspect
+import itertools
 import json
 import math
 import random
@@ -450,6 +452,8 @@ def test_fit_solves_what_doubles_can_resolve(lr):
     assert_optimal(lr, cubic, [0, 0, 1, 0, 1, 0, 1, 1, 0, 1, 1, 1], 0, 1e-9)
     assert_optimal(lr, cubic, [0, 1, 0, 0, 1, 1, 1, 1, 0, 0, 1, 0], 0, 1e-9)
     assert_optimal(lr, [[x * 1e6] * 2 for x in E], EY, 1, 1e-12)
+    assert_optimal(lr, [[x, 1.7e12] for x in E], EY, 1e-6, 1e-14)
+    assert_optimal(lr, [[x + 1e15] for x in E], EY, 0, 1e-14)
     twins = [[math.sin(i), math.sin(i) + 1e-6 * math.cos(i * i)] for i in range(40)]
     assert_optimal(lr, twins, [i % 3 % 2 for i in range(40)], 0, 1e-9)
 
@@ -460,9 +464,34 @@ def test_fit_weighs_two_confident_mistakes_against_each_other():
     assert_optimal(ref, X, y, 0, 1e-8)
 
 
-def test_fit_recovers_when_a_full_newton_step_overshoots():
-    X = [[-1, 0], [0, 1], [1, 0], [-30, 2], [2, -100], [0, 0.5]]
-    assert_optimal(ref, X, [0, 0, 1, 0, 1, 1], 1e-6, 1e-13)
+@pytest.mark.parametrize(
+    "X, y, lam",
+    [
+        ([[-1, -1], [3, -5], [-100, 30], [30, -2]], [1, 0, 1, 1], 0.01),  # A full step overshoots.
+        ([[1, 0], [1, -100], [0, 0], [30, 0]], [1, 0, 0, 0], 1e-30),  # The cost cannot see a step.
+        (
+            [[1, 3], [-10, 3], [-30, 3], [30, 5]],
+            [1, 0, 1, 1],
+            1e-30,
+        ),  # One small step is not enough.
+        (
+            [[30, 3, 30], [-30, 1, -10], [5, -1, -3], [-100, 10, 0]],
+            [0, 0, 1, 1],
+            1e-6,
+        ),  # Noise stays.
+    ],
+)
+def test_fit_takes_and_ends_its_steps_with_care(X, y, lam):
+    assert_optimal(ref, X, y, lam, 1e-8)
+
+
+def test_fit_is_right_or_refuses_on_cubics_in_the_year():
+    X, solved = [[t, t**2, t**3] for t in range(2000, 2007)], 0
+    for y in itertools.product([0, 1], repeat=7):
+        with contextlib.suppress(ValueError):
+            assert_optimal(ref, X, y, 0, 1e-7)
+            solved += 1
+    assert solved >= 30
 
 
 def hard_problem(seed):
@@ -515,10 +544,18 @@ NO_OPTIMUM = [
     (*dataset("wine", "2"), 0, "separable"),
     (*dataset("cancer", "1"), 0, "separable"),
     (RARE_FLAG, VERSICOLOR, 0, "separable"),
+    ([[t, t**2, t**3] for t in range(2000, 2012)], [0] * 6 + [1] * 6, 0, "separable"),
     ([[x, x] for x in E], EY, 0, "column 1 .*collinear.*lam=1.0"),
     ([[0.1, x] for x in E], EY, 0, "column 0 .*collinear"),
     ([[a, b, a + b, c] for a, b, c, _ in IRIS], VERSICOLOR, 0, "column 2 .*collinear"),
     ([[a, a + b / 1e4, b] for a, b, _, _ in IRIS], VERSICOLOR, 0, "column 2 .*collinear"),
+    (
+        [[t, t * t] for t in range(5721040, 5721047)],
+        [0, 1, 0, 0, 0, 1, 0],
+        0,
+        "column 1 .*collinear",
+    ),
+    ([[1e13 + x] for x in range(7)], [0, 1, 0, 0, 0, 1, 0], 0, "column 0 .*collinear"),
     ([[x * 1e12] * 2 for x in E], EY, 1, "lam is too small"),
     ([[0, 0]] * 7 + [[1, 2], [1, 2], [1e40, 0]], [1] * 6 + [0, 0, 1, 1], 1e-100, "lam is too"),
     ([[-1], [1]], [0, 1], 1e-300, "lam is too small"),
@@ -590,6 +627,10 @@ def test_lam_is_0_by_default_except_in_one_vs_all(name):
     assert default == (inspect.Parameter.empty if name == "one_vs_all" else 0)
 
 
+def test_plain_rows_are_not_copied():
+    assert all(row is mine for row, mine in zip(ref._matrix(DX), DX))
+
+
 def test_no_steps_gives_a_new_list_and_still_checks_the_data():
     theta = [0.5, 1.5]
     assert ref.gradient_descent(theta, EX, EY, 1, 0) is not theta
@@ -617,6 +658,9 @@ def test_a_bad_value_is_named_with_its_position(name, bad):
 REFUSALS = [
     ("cost", dict(X=[]), ValueError, "X is empty"),
     ("cost", dict(X=[[1, 2], [3, 4], [5], [6, 7]]), ValueError, r"X\[2\] has length 1 .* 2"),
+    ("cost", dict(X=[[1, 2], [3], [5, 6], [6, 7]]), ValueError, r"X\[1\] has length 1 .* 2"),
+    ("cost", dict(y=[0, 0, 2, 0]), ValueError, r"y\[2\] is 2"),
+    ("fit", dict(X=[[1, 2]], y=[1]), ValueError, "one class"),
     ("cost", dict(X=[1, 2, 3, 4]), TypeError, r"X\[0\] must be a list"),
     ("cost", dict(X=[b"ab"] * 4), TypeError, r"X\[0\] must be a list"),
     ("cost", dict(X=[{1, 2}] * 4), TypeError, r"X\[0\] must be a list"),
