@@ -469,16 +469,8 @@ def test_fit_weighs_two_confident_mistakes_against_each_other():
     [
         ([[-1, -1], [3, -5], [-100, 30], [30, -2]], [1, 0, 1, 1], 0.01),  # A full step overshoots.
         ([[1, 0], [1, -100], [0, 0], [30, 0]], [1, 0, 0, 0], 1e-30),  # The cost cannot see a step.
-        (
-            [[1, 3], [-10, 3], [-30, 3], [30, 5]],
-            [1, 0, 1, 1],
-            1e-30,
-        ),  # One small step is not enough.
-        (
-            [[30, 3, 30], [-30, 1, -10], [5, -1, -3], [-100, 10, 0]],
-            [0, 0, 1, 1],
-            1e-6,
-        ),  # Noise stays.
+        ([[1, 3], [-10, 3], [-30, 3], [30, 5]], [1, 0, 1, 1], 1e-30),  # Small steps go on and on.
+        ([[30, 3, 30], [-30, 1, -10], [5, -1, -3], [-100, 10, 0]], [0, 0, 1, 1], 1e-6),  # Noisy.
     ],
 )
 def test_fit_takes_and_ends_its_steps_with_care(X, y, lam):
