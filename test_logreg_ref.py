@@ -527,7 +527,7 @@ def test_one_feature_has_an_optimum_exactly_when_the_classes_overlap(points):
 
 CAUSES = ["one class", "separable", "collinear", "lam is too small", "1e150"]
 IRIS, VERSICOLOR = dataset("iris", "versicolor")
-RARE_FLAG = [[*row, i in (60, 70)] for i, row in enumerate(IRIS)]  # Set for one class only.
+RARE_FLAG = [[*row, 1e9 * (i in (60, 70))] for i, row in enumerate(IRIS)]  # In one class only.
 NO_OPTIMUM = [
     (EX, [1] * 7, 1, "only one class, 1"),
     ([[-1], [1]], [0, 1], 0, "separable.*lam=1.0"),
@@ -549,7 +549,10 @@ NO_OPTIMUM = [
     ),
     ([[1e13 + x] for x in range(7)], [0, 1, 0, 0, 0, 1, 0], 0, "column 0 .*collinear"),
     ([[x * 1e12] * 2 for x in E], EY, 1, "lam is too small"),
-    ([[0, 0]] * 7 + [[1, 2], [1, 2], [1e40, 0]], [1] * 6 + [0, 0, 1, 1], 1e-100, "lam is too"),
+    ([[0, 0]] * 5 + [[1, 1]] * 3 + [[1e35, 0]], [1, 0, 0, 0, 1, 0, 1, 0, 1], 1e-100, "lam is too"),
+    ([[0, 0]] * 5 + [[1, 1]] * 3 + [[1e39, 0]], [0, 0, 1, 0, 1, 0, 1, 0, 1], 1e-30, "lam is too"),
+    ([[0, 0]] * 5 + [[1, 1]] * 3 + [[1e43, 0]], [1, 0, 1, 0, 0, 0, 0, 1, 0], 1e-100, "lam is too"),
+    ([[1, 5], [2, 5], [3, 5]], [0, 1, 1], 0, "column 1 .*collinear"),  # It is separable as well.
     ([[-1], [1]], [0, 1], 1e-300, "lam is too small"),
     ([[x * -1e151] for x in E], EY, 0, "column 0 .*1e150: rescale"),
     ([[x, x * 1e-151] for x in E], EY, 1, "column 1 .*1e150: rescale"),
