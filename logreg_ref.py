@@ -28,33 +28,21 @@ It is flat in the features, so add features such as x₁² and x₁x₂ to bend 
 With many features the model can overfit: it matches the training rows and fails on new ones. There
 are two remedies, fewer features or a larger λ. Too large a λ underfits.
 
-Conventions. Arguments may be lists, tuples or NumPy arrays, and are never changed. Results are new
-lists and plain numbers. Nothing is random, clipped or padded with an epsilon. Bad input and
-overflow raise ValueError (TypeError for a wrong type). A function `_f` that follows `f` is its
-formula without the input checks, for loops to call.
+Conventions. Arguments may be lists, tuples, ranges, arrays or DataFrames, and are never changed.
+Results are new lists and plain numbers. Nothing is random, clipped or padded with an epsilon. Bad
+input and overflow raise ValueError (TypeError for a wrong type). A function's first line checks its
+input, and a port can skip it. `_sum` and `_dot` are sums whose error does not grow with length.
 """
 
 import math
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 __all__ = [
-    "sigmoid",
-    "log_loss",
-    "logits",
-    "hypothesis",
-    "predict",
-    "cost",
-    "gradient",
-    "update",
-    "gradient_descent",
-    "backprop",
-    "fit",
-    "one_vs_all",
-    "predict_one_vs_all",
-    "squared_error_cost",
-    "squared_error_gradient",
-]
+    "sigmoid", "log_loss", "logits", "hypothesis", "predict", "cost", "gradient", "update",
+    "gradient_descent", "backprop", "fit", "one_vs_all", "predict_one_vs_all",
+    "squared_error_cost", "squared_error_gradient",
+]  # fmt: skip
 
 
 # === One logit ===
@@ -68,10 +56,8 @@ def sigmoid(z: float) -> float:
     >>> sigmoid(0), sigmoid(-1000)
     (0.5, 0.0)
     """
-    return _sigmoid(_number(z, "z", finite=False))
-
-
-def _sigmoid(z: float) -> float:
+    if type(z) is not float or z != z:
+        z = _number(z, "z", finite=False)
     if z >= 0.0:
         return 1.0 / (1.0 + math.exp(-z))
     e = math.exp(z)  # e^−z overflows at z = −710, so multiply above and below by e^z.
@@ -86,10 +72,8 @@ def log_loss(z: float, y: float) -> float:
     >>> round(log_loss(0, 1), 4), log_loss(40, 0)
     (0.6931, 40.0)
     """
-    return _log_loss(_number(z, "z", finite=False), _label(y, "y"))
-
-
-def _log_loss(z: float, y: float) -> float:
+    if type(z) is not float or z != z or type(y) is not int or y < 0 or y > 1:
+        z, y = _number(z, "z", finite=False), _label(y, "y")
     # σ(z) rounds to 1 at z = 37, and ln(1 − 1) is infinite, so work from z: the loss is
     # ln(1 + e^t), which is also t + ln(1 + e^−t). Take the form whose power cannot overflow.
     t = -z if y else z
@@ -97,9 +81,13 @@ def _log_loss(z: float, y: float) -> float:
 
 
 def _errors(z: list[float], y: list[float]) -> list[float]:
-    """h − y for each row: the derivative of its log-loss with respect to its logit."""
+    """h − y for each row: the derivative of its log-loss with respect to its logit.
+
+    dh/dz = h(1 − h), so d(ln h)/dz = 1 − h and d(ln(1 − h))/dz = −h. Therefore
+    d(loss)/dz = −y(1 − h) + (1 − y)h = h − y.
+    """
     # σ(z) − 1 has lost every digit at z = 37. Its equal, −σ(−z), keeps them.
-    return [-_sigmoid(-zi) if yi else _sigmoid(zi) for zi, yi in zip(z, y)]
+    return [-sigmoid(-zi) if yi else sigmoid(zi) for zi, yi in zip(z, y)]
 
 
 # === The model ===
@@ -113,17 +101,11 @@ def logits(theta: list[float], X: list[list[float]]) -> list[float]:
     >>> logits([-3, 1, 1], [[1, 1], [2, 3]])
     [-1.0, 2.0]
     """
-    X = _matrix(X)
-    return _logits(_parameters(theta, X), X)
-
-
-def _logits(theta: list[float], X: list[list[float]]) -> list[float]:
+    if type(X) is not _Rows:
+        X = _rows(X)
+        theta = _parameters(theta, X, "theta")
     intercept, weights = theta[0], theta[1:]
-    try:
-        z = [intercept + _dot(weights, row) for row in X]
-    except OverflowError:  # An int too large for a float.
-        z = [math.nan]
-    return z if _all_finite(z) else _refuse_logits(theta, X)
+    return _finite_logits([intercept + _dot(weights, row) for row in X], X)
 
 
 def hypothesis(theta: list[float], X: list[list[float]]) -> list[float]:
@@ -134,7 +116,7 @@ def hypothesis(theta: list[float], X: list[list[float]]) -> list[float]:
     >>> hypothesis([-3, 1, 1], [[1, 2]])
     [0.5]
     """
-    return [_sigmoid(z) for z in logits(theta, X)]
+    return [sigmoid(z) for z in logits(theta, X)]
 
 
 def predict(theta: list[float], X: list[list[float]]) -> list[int]:
@@ -157,17 +139,12 @@ def cost(theta: list[float], X: list[list[float]], y: list[float], lam: float = 
     >>> round(cost([0, 2], [[0], [0]], [0, 1], lam=1), 4)  # ln 2 + 1
     1.6931
     """
-    theta, X, y, lam = _problem(theta, X, y, lam)
-    return _finite([_total_cost(theta, _logits(theta, X), y, lam) / len(X)], "the cost")[0]
-
-
-def _total_cost(theta: list[float], z: list[float], y: list[float], lam: float) -> float:
-    return _sum([_log_loss(zi, yi) for zi, yi in zip(z, y)]) + _penalty(theta, lam)
-
-
-def _penalty(theta: list[float], lam: float) -> float:
+    theta, X, y, lam = _checked(theta, X, y, lam)
+    m, weights = len(X), theta[1:]
+    total = _sum([log_loss(z, yi) for z, yi in zip(logits(theta, X), y)])
     # (λθ)θ rather than λ(θ²): θ² overflows at θ = 1e155, even where λ = 0.
-    return _dot([lam * t for t in theta[1:]], theta[1:]) / 2.0
+    penalty = _dot([lam * t for t in weights], weights) / 2.0
+    return _finite([(total + penalty) / m], "the cost")[0]
 
 
 def gradient(
@@ -175,21 +152,17 @@ def gradient(
 ) -> list[float]:
     """The derivative of the cost (1) with respect to each entry of θ.
 
+    A row's loss changes with z at the rate h − y (see `_errors`), and z with θⱼ at the rate xⱼ.
+
         ∂J/∂θ₀ = (1/m) Σ (h − y)
         ∂J/∂θⱼ = (1/m) Σ (h − y)xⱼ + (λ/m)θⱼ                                             (2)
 
     >>> gradient([0, 0], [[1], [3]], [0, 1])
     [0.0, -0.5]
     """
-    theta, X, y, lam = _problem(theta, X, y, lam)
-    return _gradient(theta, _errors(_logits(theta, X), y), _transpose(X), lam)
-
-
-def _gradient(
-    theta: list[float], errors: list[float], columns: list[list[float]], lam: float
-) -> list[float]:
-    m = len(errors)
-    slopes = [(_dot(errors, x) + lam * t) / m for t, x in zip(theta[1:], columns)]
+    theta, X, y, lam = _checked(theta, X, y, lam)
+    m, errors = len(X), _errors(logits(theta, X), y)
+    slopes = [(total + lam * t) / m for total, t in zip(_dot_columns(errors, X), theta[1:])]
     return _finite([_sum(errors) / m] + slopes, "the gradient")
 
 
@@ -208,30 +181,26 @@ def update(
     >>> update([0, 0], [[1], [3]], [0, 1], alpha=0.5)
     [0.0, 0.25]
     """
-    return gradient_descent(theta, X, y, alpha, 1, lam)
+    (theta, X, y, lam), alpha = _checked(theta, X, y, lam), _amount(alpha, "alpha")
+    moved = [t - alpha * slope for t, slope in zip(theta, gradient(theta, X, y, lam))]
+    return _finite(moved, "step 1", "lower alpha, or rescale X")
 
 
 def gradient_descent(
-    theta: list[float],
-    X: list[list[float]],
-    y: list[float],
-    alpha: float,
-    steps: int,
+    theta: list[float], X: list[list[float]], y: list[float], alpha: float, steps: int,
     lam: float = 0.0,
-) -> list[float]:
+) -> list[float]:  # fmt: skip
     """θ after exactly `steps` updates (3). It is slow unless the features have like scales.
 
     >>> [round(t, 4) for t in gradient_descent([0, 0], [[-1], [1]], [0, 1], 1, 100, lam=1)]
     [0.0, 0.6748]
     """
-    theta, X, y, lam = _problem(theta, X, y, lam)
-    alpha, steps = _schedule(alpha, steps)
-    z, columns = _logits(theta, X), _transpose(X)  # An error this early is not alpha's fault.
-    for step in range(steps):
+    (theta, X, y, lam), alpha = _checked(theta, X, y, lam), _amount(alpha, "alpha")
+    logits(theta, X)  # An error this early is not alpha's fault.
+    X.blocks = list(_blocks(X))  # Transposed once, for speed.
+    for step in range(int(_amount(steps, "steps"))):
         try:
-            z = _logits(theta, X) if step > 0 else z
-            slopes = _gradient(theta, _errors(z, y), columns, lam)
-            theta = _finite([t - alpha * slope for t, slope in zip(theta, slopes)], "theta")
+            theta = update(theta, X, y, alpha, lam)
         except ValueError:
             raise ValueError(f"step {step + 1} overflows: lower alpha, or rescale X") from None
     return theta
@@ -256,14 +225,14 @@ def backprop(w: list[float], b: float, x: list[float], y: float) -> dict[str, ob
     da = -(1.0 + _exp(-z)) if y else 1.0 + _exp(z)
     dz = _errors([z], [y])[0]
     dw = [xj * dz for xj in x]
-    return dict(z=z, a=_sigmoid(z), loss=_log_loss(z, y), da=da, dz=dz, dw=dw, db=dz)
+    return dict(z=z, a=sigmoid(z), loss=log_loss(z, y), da=da, dz=dz, dw=dw, db=dz)
 
 
 # === The optimum, and more than two classes ===
 
 
 def fit(X: list[list[float]], y: list[float], lam: float = 0.0) -> list[float]:
-    """The θ that minimises the cost (1), as accurately as doubles allow. Raw features are fine.
+    """The θ that minimises the cost (1), by Newton's method. Raw features are fine.
 
     Where there is no such θ, it raises ValueError rather than return another. With one class, θ₀
     grows without end. At λ = 0 so do the weights if a plane separates the classes, and many θ tie
@@ -272,11 +241,11 @@ def fit(X: list[list[float]], y: list[float], lam: float = 0.0) -> list[float]:
     >>> [round(t, 4) for t in fit([[0], [0], [0], [1], [1]], [0, 0, 1, 0, 1])]  # −ln 2, ln 2
     [-0.6931, 0.6931]
     """
-    X = _finite_matrix(X)
-    y, lam = _labels(y, X), _strength(lam)
+    X = _finite_rows(X)
+    y, lam = _labels(y, X), _amount(lam, "lam")
     if min(y) == max(y):
         raise ValueError(f"y has only one class, {int(y[0])}: add rows of the other")
-    return _newton(_transpose(X), y, lam)
+    return _newton(X, y, lam)
 
 
 def one_vs_all(
@@ -290,7 +259,7 @@ def one_vs_all(
     >>> classes, predict_one_vs_all(classes, thetas, [[-1], [10]])
     (['high', 'low', 'mid'], ['low', 'high'])
     """
-    X, labels, lam = _finite_matrix(X), _classes(y, "y"), _strength(lam)
+    X, labels, lam = _finite_rows(X), _classes(y, "y"), _amount(lam, "lam")
     _same_length("y", len(labels), "X", len(X))
     classes = sorted(set(labels))
     if len(classes) == 1:
@@ -299,8 +268,10 @@ def one_vs_all(
     for label in classes:
         try:
             thetas.append(fit(X, [1 if yi == label else 0 for yi in labels], lam))
-        except ValueError as error:
-            raise ValueError(f"class {repr(label)} against the rest: {error}") from None
+        except NoOptimum as error:
+            name = repr(label).replace("{", "{{").replace("}", "}}")
+            template = f"class {name} against the rest: {error.template}"
+            raise _refusal(template, error.columns) from None
     return classes, thetas
 
 
@@ -312,11 +283,11 @@ def predict_one_vs_all(
     >>> predict_one_vs_all([3, 7], [[0, 1], [0, -1]], [[2], [-2], [0]])
     [3, 7, 3]
     """
-    classes, X = _classes(classes, "classes"), _matrix(X)
+    classes, X = _classes(classes, "classes"), _rows(X)
     rows = _sequence(thetas, "thetas")
     _same_length("thetas", len(rows), "classes", len(classes))
     # Compare z, not h: logits of 40 and 50 both give h = 1.
-    z = [_logits(_parameters(theta, X, f"thetas[{k}]"), X) for k, theta in enumerate(rows)]
+    z = [logits(_parameters(theta, X, f"thetas[{k}]"), X) for k, theta in enumerate(rows)]
     return [classes[scores.index(max(scores))] for scores in zip(*z)]
 
 
@@ -335,9 +306,10 @@ def squared_error_cost(
     >>> squared_error_cost([0, 1], [[1], [2]], [1, 4])
     1.0
     """
-    theta, X, y, lam = _problem(theta, X, y, lam, binary=False)
-    errors = [z - yi for z, yi in zip(_logits(theta, X), y)]
-    return _finite([(_dot(errors, errors) / 2.0 + _penalty(theta, lam)) / len(X)], "the cost")[0]
+    theta, X, y, lam = _checked(theta, X, y, lam, binary=False)
+    m, errors = len(X), [z - yi for z, yi in zip(logits(theta, X), y)]
+    squares = _dot(errors, errors) / 2.0 + _dot([lam * t for t in theta[1:]], theta[1:]) / 2.0
+    return _finite([squares / m], "the cost")[0]
 
 
 def squared_error_gradient(
@@ -348,173 +320,116 @@ def squared_error_gradient(
     >>> squared_error_gradient([0, 1], [[1], [2]], [1, 4])
     [-1.0, -2.0]
     """
-    theta, X, y, lam = _problem(theta, X, y, lam, binary=False)
-    errors = [z - yi for z, yi in zip(_logits(theta, X), y)]
-    return _gradient(theta, errors, _transpose(X), lam)
+    theta, X, y, lam = _checked(theta, X, y, lam, binary=False)
+    m, errors = len(X), [z - yi for z, yi in zip(logits(theta, X), y)]
+    slopes = [(total + lam * t) / m for total, t in zip(_dot_columns(errors, X), theta[1:])]
+    return _finite([_sum(errors) / m] + slopes, "the gradient")
 
 
 # === How `fit` gets there. Any solver that reaches the same θ is as right. ===
 
-_RESOLVED = 2e-15  # A pivot under this share of its terms is mostly rounding error.
+# A float has 53 bits, or 24 on most boards. u is the largest relative error of one rounding.
+_BITS = min([bits for bits in range(1, 60) if 1.0 + 0.5**bits == 1.0])
+_U = 0.5**_BITS
+_ROUNDING = _U**0.85  # 250u in doubles. A sum this small beside its terms may as well be 0.
+_SETTLED = _U**0.5  # Newton's method squares the error, so after a step this small, u is left.
+_PROMISED = _U**0.4  # 4e-7 in doubles: the most that rounding may move a term of a logit.
+_WEAK = 1e-2  # A column with less than this share of its own would cost θ two digits.
+_DECADES = 150 if _BITS > 24 else 15  # A feature's square must be a float too.
+_ITERATIONS = 300  # Ten will do, but each gains only 1 in z if the classes are almost separable.
 
 
-def _newton(raw: list[list[float]], y: list[float], lam: float) -> list[float]:
-    """Newton's method: repeat θ ← θ − H⁻¹∇J, where H holds the second derivatives of J."""
-    sizes = [1.0] + [_column_size(x, j) for j, x in enumerate(raw)]
-    # A column far from 0, such as a timestamp, all but repeats the intercept. Centring it changes
-    # only θ₀. The median, unlike the mean, does not follow outliers.
-    centres = [float(sorted(x)[len(x) // 2]) for x in raw]
-    columns = [[v - c for v in x] for x, c in zip(raw, centres)]
-    theta = [math.log(sum(y) / (len(y) - sum(y)))] + [0.0] * len(raw)  # The best with no weights.
-    change = refinement = math.inf
-    # Ten iterations or so will do, unless the classes are almost separable. Far past 300, the
-    # tails that drive the steps would underflow, and that looks like convergence.
-    for iteration in range(300):
-        z, close = _column_logits(theta, columns, y), change < 1e-6
-        if close:  # H has stopped changing, and rounding in ∇J now limits the answer.
-            slopes = _exact_gradient(theta, z, y, raw, centres, lam)
-        else:
-            slopes = _gradient(theta, _errors(z, y), columns, lam)
-            factor, shares = _cholesky(_hessian(z, columns, lam))
-        if iteration == 0:  # Columns that are weak before the labels have had any say.
-            suspects = [j for j, share in enumerate(shares[1:]) if share < 1e-12]
-        step, blurred = _solve(factor, slopes)
-        weak = min(shares) < _RESOLVED
-        if (weak and lam == 0.0) or not sum([abs(s) * x for s, x in zip(blurred, sizes)]) < 1e290:
+def _newton(X: list[list[float]], y: list[float], lam: float) -> list[float]:
+    """Repeat θ ← θ − H⁻¹∇J, where H holds the second derivatives of J, until no logit moves.
+
+    The method works alike in any coordinates, so `_factor` changes them when H is nearly singular.
+    A holds the columns of [1 X] with an identity matrix under them, and at first p is θ. Whatever
+    becomes of the two, A·p is the m logits followed by θ, and the penalty is just n more rows, with
+    slope λθⱼ and curvature λ. A step that raises J is halved. At λ = 0, a step that opposes no
+    label shows that J falls for ever, and a column of which nothing is left is collinear.
+    """
+    m, n = len(X), len(X[0])
+    A = [[1.0] * m] + [[float(row[j]) for row in X] for j in range(n)]
+    sizes = [_size(x, j - 1) for j, x in enumerate(A)]
+    advice = _PENALISE if max(sizes) * _ROUNDING < 1.0 else _RESCALE
+    A = [x + [float(j == k) for k in range(n + 1)] for j, x in enumerate(A)]
+    p = [math.log(sum(y) / (m - sum(y)))] + [0.0] * n  # The best with no weights.
+    values = [p[0]] * m + p
+
+    def total_cost(values: list[float]) -> float:
+        weights = values[m + 1 :]
+        return _sum(list(map(log_loss, values, y))) + lam * _dot(weights, weights) / 2.0
+
+    for iteration in range(_ITERATIONS):
+        slopes = _errors(values, y) + [0.0] + [lam * t for t in values[m + 1 :]]
+        tails = [sigmoid(-abs(z)) for z in values[:m]]
+        curvatures = [h * (1.0 - h) for h in tails] + [0.0] + [lam] * n
+        L = _factor(A, p, curvatures, X)
+        if lam == 0.0 and iteration == 0:
+            for j, x in enumerate(A):
+                if max(map(abs, x[:m])) <= _ROUNDING * _dot(list(map(abs, x[m:])), sizes):
+                    cause = "{} is collinear with the intercept and the columns before it"
+                    raise _refusal(cause + advice, [j - 1])
+        if len(L) <= n:
             break
-        if lam == 0.0:  # Does θ separate the classes, or does the way in which it is still moving?
-            onward = [-s if abs(s) * size > 1e-6 else 0.0 for s, size in zip(step, sizes)]
-            if _separates(z, y) or _separates(_column_logits(onward, columns, y), y):
-                raise ValueError(_why_no_optimum([], lam))
-        dz = _column_logits(blurred, columns, y)
-        change = max([abs(dzi) / (1.0 + abs(zi)) for dzi, zi in zip(dz, z)])
-        length = _step_length(theta, step, z, dz, y, lam) if change > 1e-3 else 1.0
-        theta = _moved(theta, step, length)
-        answer = [theta[0] - _dot(theta[1:], centres)] + theta[1:]
-        # The cost is flat long before θ has all its digits. So stop on the step: when it is
-        # negligible, or when exact gradients no longer halve it.
-        previous, refinement = refinement, math.inf
-        if close and change < 1e-6:
-            refinement = max(_relative(step, answer, sizes))
-        if refinement < 1e-14 or previous / 2.0 < refinement < math.inf:
-            drift = _solve(factor, _gradient(theta, _jogs(z), columns, 0.0))[0]
-            doubts = _relative([abs(d) + abs(s) for d, s in zip(drift, step)], answer, sizes)
-            if not weak and max(doubts) < 1e-7:
-                return answer
-            suspects = suspects or [doubts.index(max(doubts)) - 1]
+        step = _backward(L, _forward(L, [_dot(slopes, x) for x in A]))
+        old, p = values, [a - b for a, b in zip(p, step)]
+        values = [_dot(p, row) for row in zip(*A)]
+        moves = [new - was for new, was in zip(values, old)]
+        if not math.isfinite(sum(moves)):
             break
-    raise ValueError(_why_no_optimum(suspects, lam))
+        if all(abs(move) <= _SETTLED * (1.0 + abs(z)) for move, z in zip(moves, old[:m])):
+            terms = [abs(s) + c * abs(v) for s, c, v in zip(slopes, curvatures, values)]
+            return _certified(values[m:], A, L, terms, sizes)
+        farthest = max(map(abs, moves[:m]))
+        if lam == 0.0 and all(z > 0.0 if yi else z < 0.0 for z, yi in zip(values, y)):
+            break
+        if lam == 0.0 and min([d if yi else -d for d, yi in zip(moves, y)]) > -_ROUNDING * farthest:
+            used = [j for j in range(n) if abs(moves[m + 1 + j]) * sizes[1 + j] > _PROMISED]
+            raise _refusal("the classes are separable, on some rows at least, by {}" + advice, used)
+        while farthest > 1.0 and total_cost(values) > total_cost(old):  # Less cannot overshoot.
+            step, farthest = [s / 2.0 for s in step], farthest / 2.0
+            p = [a + b for a, b in zip(p, step)]
+            values = [(new + was) / 2.0 for new, was in zip(values, old)]
+    if lam == 0.0:
+        raise _refusal("the classes are separable, or too nearly so" + advice, [])
+    raise _refusal("lam is too small for these features" + _RESCALE, [])
 
 
-def _jogs(z: list[float]) -> list[float]:
-    """Changes in h − y of ten rounding errors or so. If they move θ, doubles cannot place it."""
-    return [1e-15 * math.sin(i * i) * _sigmoid(-abs(zi)) for i, zi in enumerate(z)]
+def _factor(
+    A: list[list[float]], p: list[float], curvatures: list[float], X: list[list[float]]
+) -> list[list[float]]:
+    """The triangle L with LLᵀ = H = Aᵀ·curvatures·A, by Cholesky's method, as far as it exists.
 
-
-def _relative(step: list[float], theta: list[float], sizes: list[float]) -> list[float]:
-    """Each entry's change to a logit, over the terms that it is added to."""
-    floor = max(1.0, abs(theta[0]))
-    return [abs(s) * size / max(floor, abs(t) * size) for s, t, size in zip(step, theta, sizes)]
-
-
-def _column_logits(theta: list[float], columns: list[list[float]], y: list[float]) -> list[float]:
-    # The rows are made one at a time, so that X is not held twice.
-    return _logits(theta, zip(*columns)) if columns else theta * len(y)  # type: ignore[arg-type]
-
-
-def _step_length(
-    theta: list[float],
-    step: list[float],
-    z: list[float],
-    dz: list[float],
-    y: list[float],
-    lam: float,
-) -> float:
-    """1, halved for as long as it overshoots; or 2 where that is better, as in the tails."""
-
-    def along(length: float) -> float:
-        return _total_cost(_moved(theta, step, length), _moved(z, dz, length), y, lam)
-
-    length, reached, ceiling = 1.0, along(1.0), along(0.0) * (1.0 + 1e-8)  # Allow for rounding.
-    if reached < 0.97 * ceiling and along(2.0) < reached:
-        return 2.0
-    while not reached <= ceiling:
-        length /= 2.0
-        reached = along(length)
-    return length
-
-
-def _why_no_optimum(suspects: list[int], lam: float) -> str:
-    if lam > 0.0:
-        return "lam is too small for these features: raise it, or rescale them"
-    remedy = "use a penalty such as lam=1.0"
-    if suspects:
-        cause = "is collinear, or too nearly so, with the intercept and the columns before it"
-        return f"column {suspects[0]} of X (counting from 0) {cause}: drop it, or {remedy}"
-    return f"the classes are separable, or too nearly so for doubles: {remedy}"
-
-
-def _separates(z: list[float], y: list[float]) -> bool:
-    """Whether these logits favour some row's label and oppose none: proof of no optimum."""
-    return any(z) and all(zi >= 0.0 if yi else zi <= 0.0 for zi, yi in zip(z, y))
-
-
-def _hessian(z: list[float], columns: list[list[float]], lam: float) -> list[list[float]]:
-    """The lower triangle of Hⱼₖ = (1/m) Σ h(1 − h)xⱼxₖ, plus λ/m where j = k ≥ 1."""
-    m = len(z)
-    curvatures = [h * (1.0 - h) / m for h in [_sigmoid(-abs(zi)) for zi in z]]
-    H = [[_sum(curvatures)]]
-    for j, x in enumerate(columns):
-        weighted = [c * v for c, v in zip(curvatures, x)]
-        H.append([_sum(weighted)] + [_dot(weighted, other) for other in columns[: j + 1]])
-        H[-1][-1] += lam / m
-    return H
-
-
-def _exact_gradient(
-    theta: list[float],
-    z: list[float],
-    y: list[float],
-    raw: list[list[float]],
-    centres: list[float],
-    lam: float,
-) -> list[float]:
-    """The gradient (2) for the centred columns, with no rounding in its products."""
-    # h − y = high + low, where `low` also keeps the tail that is lost when h − y rounds to ±1.
-    high, sides = _top_bits(_errors(z, y)), [1.0 if zi > 0.0 else 0.0 for zi in z]
-    low = [side - yi - e + tail for side, yi, e, tail in zip(sides, y, high, _errors(z, sides))]
-    low = _top_bits(low)
-    slopes = [_sum(high + low)]
-    for t, x, c in zip(theta[1:], raw, centres):
-        top = _top_bits(x)
-        rest = [v - part for v, part in zip(x, top)]
-        slopes.append(_dot((high + low) * 2, top * 2 + rest * 2) + lam * t - c * slopes[0])
-    return [slope / len(z) for slope in slopes]
-
-
-def _top_bits(values: list[float]) -> list[float]:
-    """Round to 26 bits (Veltkamp's split). The product of two such numbers is exact."""
-    return [v * 134217729.0 - (v * 134217729.0 - v) for v in values]
-
-
-def _cholesky(H: list[list[float]]) -> tuple[list[list[float]], list[float]]:
-    """The triangle L with LLᵀ = H, and the share of each pivot's terms that did not cancel."""
+    A column of A that is nearly a mix of those before it, as a timestamp is of the ones, has that
+    mix taken out, and p is changed to match. What is left is mostly what rounding would lose, so it
+    is rebuilt from X with exact products.
+    """
+    m, roots, origin = len(X), list(map(math.sqrt, curvatures)), (0.0,) * len(curvatures)
     L: list[list[float]] = []
-    shares = []  # Near 0 where a column is almost a combination of those before it.
-    for row in H:
-        left = _forward(L, row)
-        pivot = row[-1] - _dot(left, left)
-        terms = row[-1] + _sum([a * H[k][k] * a for k, a in enumerate(_backward(L, left))])
-        shares.append(pivot / terms if pivot > 1e-320 else 0.0)
-        L.append(left + [math.sqrt(max(pivot, _RESOLVED * terms, 1e-320))])
-    return L, shares
-
-
-def _solve(L: list[list[float]], b: list[float]) -> tuple[list[float], list[float]]:
-    """The x with LLᵀx = b, and x plus what rounding may hide of it, as when a feature is 1e40."""
-    half = _forward(L, b)
-    x, noise = _backward(L, half), 1e-16 * max(map(abs, half))
-    return x, [value + noise / row[-1] for value, row in zip(x, L)]
+    before: list[tuple[tuple[float, ...], float]] = []  # Weighted columns: direction and length.
+    for j in range(len(A)):
+        own = 1.0
+        for _ in range(5):  # Each round gains as many digits as a float has.
+            weighted = tuple([root * v for root, v in zip(roots, A[j])])
+            length = _dist(weighted, origin)
+            if not length > 0.0:
+                return L
+            unit = tuple([v / length for v in weighted])
+            # For unit vectors a·b = 1 − |a − b|²/2, which is far quicker before Python 3.12.
+            row = _forward(L, [(1.0 - _dist(unit, b) ** 2 / 2.0) * size for b, size in before])
+            was_rough, own = own < _SETTLED, 1.0 - _dot(row, row)
+            if own > _WEAK and not was_rough:
+                break
+            mix = [length * share for share in _backward(L, row)]
+            recipe = [t - _dot(mix, [x[m + k] for x in A[:j]]) for k, t in enumerate(A[j][m:])]
+            A[j] = [_exact_dot(recipe[: j + 1], [1.0] + list(x[:j])) for x in X] + recipe
+            p[:j] = [value + share * p[j] for value, share in zip(p, mix)]
+        else:
+            return L
+        L.append([length * value for value in row + [math.sqrt(own)]])
+        before.append((unit, length))
+    return L
 
 
 def _forward(L: list[list[float]], b: list[float]) -> list[float]:
@@ -534,19 +449,65 @@ def _backward(L: list[list[float]], b: list[float]) -> list[float]:
     return x[::-1]
 
 
+def _certified(
+    theta: list[float],
+    A: list[list[float]],
+    L: list[list[float]],
+    terms: list[float],
+    sizes: list[float],
+) -> list[float]:
+    """θ, if it would stay put were each term of the gradient rounded the worst way."""
+    noise = [_U * _dot(terms, list(map(abs, x))) / row[-1] for x, row in zip(A, L)]
+    # The rounding in H lets a little of each coordinate's noise into every other.
+    noise = [(own + _ROUNDING * max(noise)) / row[-1] for own, row in zip(noise, L)]
+    doubts = [_dot(noise, list(map(abs, row))) for row in zip(*[x[-len(A) :] for x in A])]
+    for doubt, t, size in zip(doubts, theta, sizes):
+        if not doubt * size <= _PROMISED * max(1.0, abs(theta[0]), abs(t) * size):
+            raise _refusal("rounding leaves theta unsettled" + _RESCALE, [])
+    return [t if abs(t) > doubt else 0.0 for t, doubt in zip(theta, doubts)]  # Not noise, for 0.
+
+
+class NoOptimum(ValueError):
+    """`fit` found no θ. `template` is the message, with gaps for `columns` and a penalty."""
+
+    template = ""
+    columns: list[int] = []
+
+
+_PENALISE = ": use {penalty}"
+_RESCALE = ": centre and rescale the columns, and use {penalty}"
+
+
+def _refusal(template: str, columns: list[int]) -> NoOptimum:
+    place = f"column {', '.join(map(str, columns))} of X (counting from 0)"
+    error = NoOptimum(template.format(place, penalty="a penalty such as lam=1.0"))
+    error.template, error.columns = template, columns
+    return error
+
+
 # === Input checks. A port can stop reading here. ===
 
 _PLAIN = {float, int, bool}
 
 
-def _plain(value: object) -> object:
-    """NumPy's arrays and scalars as Python's lists and numbers; anything else as it is."""
-    return value.tolist() if hasattr(value, "tolist") else value
+class _Rows(list):  # type: ignore[type-arg]
+    """An X that has been checked, along with the arguments that it is passed with."""
+
+    blocks: "list[list[tuple[float, ...]]] | None" = None
+
+
+def _checked(
+    theta: list[float], X: object, y: list[float], lam: float, binary: bool = True
+) -> tuple[list[float], _Rows, list[float], float]:
+    if type(X) is _Rows:
+        return theta, X, y, lam
+    rows = _rows(X)
+    return _parameters(theta, rows, "theta"), rows, _labels(y, rows, binary), _amount(lam, "lam")
 
 
 def _number(value: object, name: str, finite: bool = True) -> float:
     if type(value) is not float:
-        value = _plain(value)
+        value = value.tolist() if hasattr(value, "tolist") else value  # NumPy's scalars.
         if not isinstance(value, (float, int, bool)):
             raise TypeError(f"{name} must be a number, not {type(value).__name__}")
         try:
@@ -558,74 +519,74 @@ def _number(value: object, name: str, finite: bool = True) -> float:
     return value
 
 
-def _label(value: object, name: str) -> float:
+def _label(value: object, name: str) -> int:
     label = _number(value, name)
     if label != 0.0 and label != 1.0:
         hint = "turn labels of -1 and +1 into 0 and 1" if label == -1 else "or use one_vs_all"
         raise ValueError(f"{name} is {value}: a label must be 0 or 1 ({hint})")
-    return label
+    return int(label)
 
 
-def _strength(value: object) -> float:
-    lam = _number(value, "lam")
-    if lam < 0.0:
-        raise ValueError(f"lam is {lam}: it must be 0 or more")
-    return lam
-
-
-def _schedule(alpha: object, steps: object) -> tuple[float, int]:
-    rate, count = _number(alpha, "alpha"), _number(steps, "steps")
-    if rate <= 0.0:
-        raise ValueError(f"alpha is {rate}: it must be more than 0")
-    if count < 0.0 or count != int(count):
-        raise ValueError(f"steps is {steps}: it must be a whole number, 0 or more")
-    return rate, int(count)
+def _amount(value: object, name: str) -> float:
+    number = _number(value, name)
+    if number < 0.0 or (name == "alpha" and number == 0.0) or (name == "steps" and number % 1):
+        rule = dict(lam="0 or more", alpha="more than 0", steps="a whole number, 0 or more")[name]
+        raise ValueError(f"{name} is {value}: it must be {rule}")
+    return number
 
 
 def _sequence(values: object, name: str) -> list:  # type: ignore[type-arg]
-    values = _plain(values)
-    if not isinstance(values, (list, tuple)):
-        raise TypeError(f"{name} must be a list, a tuple or an array, not {type(values).__name__}")
-    return list(values)
+    """Anything ordered, as a list. For a vector, a column will do for a row."""
+    if type(values) is not list:
+        values = values.to_numpy() if hasattr(values, "to_numpy") else values
+        values = values.tolist() if hasattr(values, "tolist") else values
+        if not isinstance(values, (list, tuple, range)) and type(values).__name__ != "array":
+            hint = "; for one feature, use [[x] for x in X]" if name == "X[0]" else ""
+            kind = type(values).__name__
+            raise TypeError(f"{name} must be a list, a tuple or an array, not {kind}{hint}")
+    items: list = list(values)  # type: ignore[call-overload, type-arg]
+    if name in ("y", "theta") and items and isinstance(items[0], (list, tuple)):
+        return [v[0] if isinstance(v, (list, tuple)) and len(v) == 1 else v for v in items]
+    return items
 
 
 def _vector(values: object, name: str) -> list[float]:
     items = _sequence(values, name)
-    kinds = set(map(type, items))
-    if kinds == {float} and _all_finite(items):
+    if set(map(type, items)) == {float} and math.isfinite(sum(items)):
         return items
-    if kinds == {int} and max(map(abs, items)) < 1e308:
-        return list(map(float, items))
     return [_number(value, f"{name}[{i}]") for i, value in enumerate(items)]
 
 
-def _matrix(X: object) -> list[list[float]]:
-    """The rows of X. Plain ones are not copied, nor searched for NaN: `_logits` will meet it."""
+def _rows(X: object) -> _Rows:
+    """Plain rows are not copied, nor searched for NaN: `logits` will meet it."""
+    if type(X) is _Rows:
+        return X
     rows = _sequence(X, "X")
     if not rows:
         raise ValueError("X is empty: it needs at least one row")
     listed = set(map(type, rows)) <= {list, tuple}
-    if not (listed and {type(v) for row in rows for v in row if type(v) is not float} <= _PLAIN):
+    others = [v for row in rows for v in row if type(v) is not float] if listed else rows
+    # An int may be too large for a float: 1e38 is for the smallest.
+    if others and (set(map(type, others)) - _PLAIN or max(map(abs, others)) > 1e38):
         rows = [_vector(row, f"X[{i}]") for i, row in enumerate(rows)]
-    if len(set(map(len, rows))) > 1:
-        for i, row in enumerate(rows):
-            _same_length(f"X[{i}]", len(row), "X[0]", len(rows[0]))
+    for i, row in enumerate(rows if len(set(map(len, rows))) > 1 else []):
+        _same_length(f"X[{i}]", len(row), "X[0]", len(rows[0]))
+    return _Rows(rows)
+
+
+def _finite_rows(X: object) -> list[list[float]]:
+    rows = _rows(X)
+    logits([0.0] * (len(rows[0]) + 1), rows)
     return rows
 
 
-def _finite_matrix(X: object) -> list[list[float]]:
-    rows = _matrix(X)
-    _logits([0.0] * (len(rows[0]) + 1), rows)
-    return rows
-
-
-def _parameters(theta: object, X: list[list[float]], name: str = "theta") -> list[float]:
+def _parameters(theta: object, X: list[list[float]], name: str) -> list[float]:
     values, n = _vector(theta, name), len(X[0])
     if len(values) != n + 1:
-        hint = "; if X has a column of ones, leave it out" if len(values) == n else ""
+        hint = "; put the intercept first or, if X has a column of ones, leave that out"
         raise ValueError(
-            f"{name} has length {len(values)} but needs {n + 1}:"
-            f" the intercept, then a weight for each of the {n} columns of X{hint}"
+            f"{name} has length {len(values)} but needs {n + 1}: the intercept, then a weight for"
+            f" each of the {n} columns of X{hint if len(values) == n else ''}"
         )
     return values
 
@@ -633,22 +594,14 @@ def _parameters(theta: object, X: list[list[float]], name: str = "theta") -> lis
 def _labels(y: object, X: list[list[float]], binary: bool = True) -> list[float]:
     labels = _sequence(y, "y")
     _same_length("y", len(labels), "X", len(X))
-    if not binary:
-        return _vector(labels, "y")
-    if set(map(type, labels)) <= _PLAIN and set(labels) <= {0, 1}:
-        return labels
-    return [_label(value, f"y[{i}]") for i, value in enumerate(labels)]
-
-
-def _problem(
-    theta: object, X: object, y: object, lam: object, binary: bool = True
-) -> tuple[list[float], list[list[float]], list[float], float]:
-    rows = _matrix(X)
-    return _parameters(theta, rows), rows, _labels(y, rows, binary), _strength(lam)
+    kinds = set(map(type, labels))
+    if kinds <= _PLAIN and set(labels) <= {0, 1}:
+        return labels if kinds == {int} else list(map(int, labels))
+    return [_label(v, f"y[{i}]") for i, v in enumerate(labels)] if binary else _vector(labels, "y")
 
 
 def _classes(values: object, name: str) -> list:  # type: ignore[type-arg]
-    labels = [_plain(value) for value in _sequence(values, name)]
+    labels = [v.tolist() if hasattr(v, "tolist") else v for v in _sequence(values, name)]
     if not labels:
         raise ValueError(f"{name} is empty: it needs at least one label")
     for i, label in enumerate(labels):
@@ -664,46 +617,55 @@ def _same_length(name: str, length: int, other: str, expected: int) -> None:
         raise ValueError(f"{name} has length {length} but {other} has length {expected}")
 
 
-def _column_size(column: list[float], j: int) -> float:
-    size = float(max(max(column), -min(column)))
-    if size > 1e150 or 0.0 < size < 1e-150:  # H holds its square.
-        raise ValueError(f"column {j} of X has size {size}, beyond 1e-150 to 1e150: rescale it")
+def _size(column: list[float], j: int) -> float:
+    size = max(map(abs, column))
+    if size > float(f"1e{_DECADES}") or 0.0 < size < float(f"1e-{_DECADES}"):
+        limits = f"1e-{_DECADES} to 1e{_DECADES}"
+        raise _refusal("{} has size " + f"{size}, beyond {limits}: rescale it", [j])
     return size
 
 
-def _all_finite(values: list[float]) -> bool:
-    return math.isfinite(sum(values)) or all(map(math.isfinite, values))  # The first is quicker.
+def _finite(values: list[float], name: str, remedy: str = "rescale the inputs") -> list[float]:
+    if math.isfinite(sum(values)) or all(map(math.isfinite, values)):  # The first is quicker.
+        return values
+    raise ValueError(f"{name} overflows: {remedy}")
 
 
-def _finite(values: list[float], name: str) -> list[float]:
-    if not _all_finite(values):
-        raise ValueError(f"{name} overflows: rescale the inputs")
-    return values
-
-
-def _refuse_logits(theta: list[float], X: list[list[float]]) -> list[float]:
+def _finite_logits(z: list[float], X: list[list[float]]) -> list[float]:
     """Name the cell that is not finite or, failing that, the row that overflows."""
-    rows = [_vector(row, f"X[{i}]") for i, row in enumerate(X)]
-    i = [math.isfinite(theta[0] + _dot(theta[1:], row)) for row in rows].index(False)
-    raise ValueError(f"the logit of X[{i}] overflows: rescale theta or X")
+    for i, row in enumerate([] if math.isfinite(sum(z)) else X):
+        _vector(row, f"X[{i}]")
+        _finite([z[i]], f"the logit of X[{i}]", "rescale theta or X")
+    return z
 
 
 # === Arithmetic, and stand-ins for what some interpreters lack ===
 
 
-def _moved(values: list[float], step: list[float], length: float) -> list[float]:
-    return [value - length * s for value, s in zip(values, step)]
+def _blocks(X: list[list[float]]):  # type: ignore[no-untyped-def]
+    """The columns of X, for as many rows at a time as stay in the processor's cache."""
+    return (list(zip(*X[i : i + 256])) for i in range(0, len(X), 256))
 
 
-def _transpose(X: list[list[float]]) -> list[list[float]]:
-    cells, n = [], len(X[0])
-    for row in X:
-        cells += row
-    return [cells[j::n] for j in range(n)]
+def _dot_columns(a: list[float], X: "_Rows") -> list[float]:
+    """a·x for each column x of X."""
+    parts = zip([a[i : i + 256] for i in range(0, len(a), 256)], X.blocks or _blocks(X))
+    sums = [[_dot(part, x) for x in columns] for part, columns in parts]
+    return sums[0] if len(sums) == 1 else list(map(_sum, zip(*sums)))
 
 
 def _exp(z: float) -> float:
-    return math.exp(z) if z <= 709.782712893384 else math.inf  # math.exp raises instead.
+    try:
+        return math.exp(z)
+    except (OverflowError, ValueError):  # MicroPython raises the second.
+        return float("inf")
+
+
+def _sum(values: list[float]) -> float:
+    try:
+        return _fsum(values)
+    except (OverflowError, ValueError):
+        return float("nan")
 
 
 def _compensated_sum(values: list[float]) -> float:
@@ -720,18 +682,20 @@ def _corrected_log1p(x: float) -> float:
     return math.log(rounded) + (x - (rounded - 1.0)) / rounded
 
 
-def _sum(values: list[float]) -> float:
-    """A sum whose error does not grow with its length. Not finite if it overflows."""
-    try:
-        return _fsum(values)
-    except (OverflowError, ValueError):
-        return math.nan
+def _split_dot(a: list[float], b: list[float]) -> float:
+    """a·b with exact products: Veltkamp's split cuts each number into two of half the bits."""
+    cut, products = 2.0 ** ((_BITS + 1) // 2) + 1.0, []
+    for p, q in zip(a, b):
+        p1, q1 = p * cut - (p * cut - p), q * cut - (q * cut - q)
+        products += [p1 * q1, p1 * (q - q1), (p - p1) * q1, (p - p1) * (q - q1)]
+    return _sum(products)
 
 
-def _sum_of_products(a: list[float], b: list[float]) -> float:
-    return _sum([p * q for p, q in zip(a, b)])
-
-
-_fsum = getattr(math, "fsum", _compensated_sum)  # MicroPython lacks fsum and log1p.
+# MicroPython lacks all of these, and sumprod is new in Python 3.12.
+_fsum = getattr(math, "fsum", _compensated_sum)
 _log1p = getattr(math, "log1p", _corrected_log1p)
-_dot = getattr(math, "sumprod", _sum_of_products)  # New in Python 3.12.
+_dist = getattr(
+    math, "dist", lambda a, b: math.sqrt(_sum([(p - q) * (p - q) for p, q in zip(a, b)]))
+)
+_dot = getattr(math, "sumprod", lambda a, b: _sum([p * q for p, q in zip(a, b)]))
+_exact_dot = getattr(math, "sumprod", _split_dot)

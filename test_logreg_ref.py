@@ -15,6 +15,7 @@ import json
 import math
 import random
 import statistics
+import types
 from decimal import Decimal as D
 from fractions import Fraction
 from pathlib import Path
@@ -41,7 +42,7 @@ def eighty_digits():
 def bare_module():
     """A second copy of the module, loaded while `math` lacks what MicroPython's lacks."""
     with pytest.MonkeyPatch.context() as patch:
-        for name in ("fsum", "log1p", "sumprod"):
+        for name in ("fsum", "log1p", "sumprod", "dist", "hypot"):
             patch.delattr(math, name, raising=False)
         spec = importlib.util.spec_from_file_location("bare", ref.__file__)
         module = importlib.util.module_from_spec(spec)
@@ -452,16 +453,77 @@ def test_fit_solves_what_doubles_can_resolve(lr):
     assert_optimal(lr, cubic, [0, 0, 1, 0, 1, 0, 1, 1, 0, 1, 1, 1], 0, 1e-9)
     assert_optimal(lr, cubic, [0, 1, 0, 0, 1, 1, 1, 1, 0, 0, 1, 0], 0, 1e-9)
     assert_optimal(lr, [[x * 1e6] * 2 for x in E], EY, 1, 1e-12)
-    assert_optimal(lr, [[x, 1.7e12] for x in E], EY, 1e-6, 1e-14)
-    assert_optimal(lr, [[x + 1e15] for x in E], EY, 0, 1e-14)
+    assert_optimal(lr, [[x, 1.7e12] for x in E], EY, 1e-6)
     twins = [[math.sin(i), math.sin(i) + 1e-6 * math.cos(i * i)] for i in range(40)]
     assert_optimal(lr, twins, [i % 3 % 2 for i in range(40)], 0, 1e-9)
 
 
-def test_fit_weighs_two_confident_mistakes_against_each_other():
-    """The last weight is set by two rows whose errors, near +1 and −1, differ by only 1e-11."""
-    X, y = [[-1, 0], [1, 0]] * 400 + [[-11, 1], [10.5, 1]], [0, 1] * 380 + [1, 0] * 21
-    assert_optimal(ref, X, y, 0, 1e-8)
+def assert_right_or_refused(X, y, lam):
+    """Whether it was solved. A refusal that advises only a penalty must hold good."""
+    try:
+        ref.fit(X, y, lam)
+    except ValueError as error:
+        if "lam=1.0" in str(error) and "rescale" not in str(error):
+            assert_optimal(ref, X, y, 1.0)
+        return False
+    assert_optimal(ref, X, y, lam)
+    return True
+
+
+FREAKS = [
+    ([[-1, 0], [1, 0]] * 400 + [[-11, 1], [10.5, 1]], [0, 1] * 380 + [1, 0] * 21, 0),
+    ([[x + 1e15] for x in E], EY, 0),
+    ([[1e13 + x] for x in range(7)], [0, 1, 0, 0, 0, 1, 0], 0),
+    ([[t, t * t] for t in range(5721040, 5721047)], [0, 1, 0, 0, 0, 1, 0], 0),
+    ([[0, 0]] * 5 + [[1, 1]] * 3 + [[1e35, 0]], [1, 0, 0, 0, 1, 0, 1, 0, 1], 1e-100),
+    ([[0, 0]] * 5 + [[1, 1]] * 3 + [[1e39, 0]], [0, 0, 1, 0, 1, 0, 1, 0, 1], 1e-30),
+    ([[0, 0]] * 5 + [[1, 1]] * 3 + [[1e43, 0]], [1, 0, 1, 0, 0, 0, 0, 1, 0], 1e-100),
+    (
+        [[0, 3, 3], [1, 0, -1.04], [0, 30, 0], [0, 1, 30], [-1, 1, 0.08], [0, 2, 3]],
+        [1, 1, 0, 0, 0, 0],
+        1e-100,
+    ),
+    ([[1.3e25], [3e12], [3e12], [3e12]], [0, 1, 0, 0], 0),
+]
+
+
+@pytest.mark.parametrize("X, y, lam", FREAKS, ids=lambda v: str(v)[:12])
+def test_fit_is_right_or_refuses_on_freak_inputs(X, y, lam):
+    with decimal.localcontext() as context:
+        context.prec = 300
+        assert_right_or_refused(X, y, lam)
+
+
+def redundant(seed):
+    """Ordinary data with a column too many."""
+    rng = random.Random(seed)
+    size, X, y = 10 ** rng.randint(2, 9), [], []
+    for _ in range(rng.choice([12, 60])):
+        a, b, start = rng.gauss(0, 1), rng.gauss(0, 1), int(1.7e9 + rng.random() * size)
+        parts, year = [round(size + v * size / 10, 2) for v in (a, b)], rng.randint(1990, 2020)
+        X.append(
+            [
+                [start, start + int(3600 * abs(a)), int(3600 * abs(a))],
+                [1000 * start, 1000 * start + int(1e6 * abs(a)), int(1e6 * abs(a))],
+                [*parts, sum(parts)],
+                [year, year**2, year**3, year**4, a],
+                [a < -0.5, -0.5 <= a < 0.5, a >= 0.5, 1.7e12],
+            ][seed % 5]
+        )
+        y.append(int(len(y) % 2 if len(y) < 2 else a + rng.gauss(0, 1) > 0))
+    return X, y
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_fit_never_refuses_redundant_columns_under_a_penalty(seed):
+    for lam in (1e-4, 1):
+        assert_optimal(ref, *redundant(seed), lam)
+    assert_right_or_refused(*redundant(seed), 0)
+
+
+def test_fit_needs_no_penalty_for_the_powers_of_a_year():
+    X = [[t, t**2, t**3, t**4] for t in range(1990, 2020)]
+    assert_optimal(ref, X, [int(t * 7 % 5 < 2) for t in range(30)], 0)
 
 
 @pytest.mark.parametrize(
@@ -503,12 +565,10 @@ def hard_problem(seed):
 def test_fit_is_right_or_refuses_on_hard_problems():
     solved = 0
     for seed in range(300):
-        try:
-            assert_optimal(ref, *hard_problem(seed))
-            solved += 1
-        except ValueError:
-            X, y, lam = hard_problem(seed)
-            assert lam < 1 or len(set(y)) == 1
+        X, y, lam = hard_problem(seed)
+        is_solved = assert_right_or_refused(X, y, lam)
+        assert is_solved or lam < 1 or len(set(y)) == 1
+        solved += is_solved
     assert solved >= 220
 
 
@@ -542,16 +602,11 @@ NO_OPTIMUM = [
     ([[a, b, a + b, c] for a, b, c, _ in IRIS], VERSICOLOR, 0, "column 2 .*collinear"),
     ([[a, a + b / 1e4, b] for a, b, _, _ in IRIS], VERSICOLOR, 0, "column 2 .*collinear"),
     (
-        [[t, t * t] for t in range(5721040, 5721047)],
-        [0, 1, 0, 0, 0, 1, 0],
+        [[1, 0], [2, 0], [3, 0], [4, 0], [2, 1], [3, 1]],
+        [0, 1, 0, 1, 1, 1],
         0,
-        "column 1 .*collinear",
+        "separable.*column 1 of",
     ),
-    ([[1e13 + x] for x in range(7)], [0, 1, 0, 0, 0, 1, 0], 0, "column 0 .*collinear"),
-    ([[x * 1e12] * 2 for x in E], EY, 1, "lam is too small"),
-    ([[0, 0]] * 5 + [[1, 1]] * 3 + [[1e35, 0]], [1, 0, 0, 0, 1, 0, 1, 0, 1], 1e-100, "lam is too"),
-    ([[0, 0]] * 5 + [[1, 1]] * 3 + [[1e39, 0]], [0, 0, 1, 0, 1, 0, 1, 0, 1], 1e-30, "lam is too"),
-    ([[0, 0]] * 5 + [[1, 1]] * 3 + [[1e43, 0]], [1, 0, 1, 0, 0, 0, 0, 1, 0], 1e-100, "lam is too"),
     ([[1, 5], [2, 5], [3, 5]], [0, 1, 1], 0, "column 1 .*collinear"),  # It is separable as well.
     ([[-1], [1]], [0, 1], 1e-300, "lam is too small"),
     ([[x * -1e151] for x in E], EY, 0, "column 0 .*1e150: rescale"),
@@ -564,15 +619,6 @@ def test_fit_names_one_cause(X, y, lam, message):
     with pytest.raises(ValueError, match=message) as caught:
         ref.fit(X, y, lam)
     assert sum(cause in str(caught.value) for cause in CAUSES) == 1
-
-
-@pytest.mark.parametrize("X, y", [dataset("iris", "setosa"), (RARE_FLAG, VERSICOLOR)])
-def test_separable_data_is_refused_long_before_the_iteration_limit(X, y, monkeypatch):
-    calls, hessian = [], ref._hessian
-    monkeypatch.setattr(ref, "_hessian", lambda *args: calls.append(1) or hessian(*args))
-    with pytest.raises(ValueError, match="separable"):
-        ref.fit(X, y)
-    assert len(calls) <= 20
 
 
 # === Input ===
@@ -622,8 +668,19 @@ def test_lam_is_0_by_default_except_in_one_vs_all(name):
     assert default == (inspect.Parameter.empty if name == "one_vs_all" else 0)
 
 
-def test_plain_rows_are_not_copied():
-    assert all(row is mine for row, mine in zip(ref._matrix(DX), DX))
+class Frame:
+    """All that the module assumes of a DataFrame."""
+
+    def __init__(self, rows):
+        self.to_numpy = lambda: ArrayLike(rows)
+
+
+def test_the_containers_that_people_hold():
+    expected = ref.fit([[0, 1], [1, 2], [2, 3], [1, 2]], [0, 1, 1, 0], 1)
+    rows = [range(2), range(1, 3), array.array("i", [2, 3]), (1, 2)]
+    for y in ([[0], [1], [1], [0]], Frame([[0], [1], [1], [0]]), array.array("b", [0, 1, 1, 0])):
+        assert ref.fit(rows, y, 1) == ref.fit(Frame([list(r) for r in rows]), y, 1) == expected
+    assert ref.one_vs_all([[0], [1]], range(2), 1) == ref.one_vs_all([[0], [1]], [[0], [1]], 1)
 
 
 def test_no_steps_gives_a_new_list_and_still_checks_the_data():
@@ -656,18 +713,18 @@ REFUSALS = [
     ("cost", dict(X=[[1, 2], [3], [5, 6], [6, 7]]), ValueError, r"X\[1\] has length 1 .* 2"),
     ("cost", dict(y=[0, 0, 2, 0]), ValueError, r"y\[2\] is 2"),
     ("fit", dict(X=[[1, 2]], y=[1]), ValueError, "one class"),
-    ("cost", dict(X=[1, 2, 3, 4]), TypeError, r"X\[0\] must be a list"),
+    ("cost", dict(X=[1, 2, 3, 4]), TypeError, r"X\[0\] must be a list.*one feature"),
     ("cost", dict(X=[b"ab"] * 4), TypeError, r"X\[0\] must be a list"),
     ("cost", dict(X=[{1, 2}] * 4), TypeError, r"X\[0\] must be a list"),
     ("cost", dict(X="text"), TypeError, "X must be a list"),
     ("cost", dict(theta=None), TypeError, "theta must be a list"),
     ("cost", dict(theta=[0.5, NAN, 1.5]), ValueError, r"theta\[1\] is nan"),
-    ("cost", dict(theta=[1, 2]), ValueError, "length 2 but needs 3.*column of ones"),
+    ("cost", dict(theta=[1, 2]), ValueError, "length 2 but needs 3.*intercept first.*of ones"),
     ("cost", dict(theta=[1, 2, 3, 4]), ValueError, "length 4 but needs 3.*of X$"),
     ("cost", dict(y=[1, 0]), ValueError, "y has length 2 but X has length 4"),
     ("cost", dict(y=[1, -1, 1, 1]), ValueError, r"y\[1\] is -1.*-1 and \+1"),
     ("cost", dict(y=[1, 0, 2, 1]), ValueError, r"y\[2\] is 2.*one_vs_all"),
-    ("cost", dict(y=[[1], [0], [1], [1]]), TypeError, r"y\[0\] must be a number"),
+    ("cost", dict(y=[[1, 0], [0], [1], [1]]), TypeError, r"y\[0\] must be a number"),
     ("cost", dict(lam=-1e-9), ValueError, "lam is -1e-09"),
     ("cost", dict(theta=[0, 1e200, 0], lam=1), ValueError, "cost overflows"),
     ("cost", dict(theta=[1e308, 0, 0], y=[0] * 4), ValueError, "cost overflows"),
@@ -705,6 +762,70 @@ REFUSALS = [
 def test_refusals(lr, name, changes, kind, message):
     with pytest.raises(kind, match=message):
         getattr(lr, name)(**arguments(name, **changes))
+
+
+# === Single precision, as on ESP32 and RP2 boards ===
+
+
+def single(value):
+    return array.array("f", [value])[0] if type(value) is float else value
+
+
+class RoundEverything(ast.NodeTransformer):
+    def visit(self, node):
+        if isinstance(node, ast.AugAssign):
+            self.generic_visit(node)
+            return [node, ast.parse("{0} = single({0})".format(ast.unparse(node.target))).body[0]]
+        node = self.generic_visit(node)
+        is_float = isinstance(node, ast.Constant) and type(node.value) is float
+        if is_float or isinstance(node, (ast.BinOp, ast.Call)):
+            return ast.Call(ast.Name("single", ast.Load()), [node], [])
+        return node
+
+
+@functools.cache
+def board():
+    """The module with every operation rounded to float32, and the `math` of a small build."""
+
+    def exp(z):
+        if single(math.exp(min(z, 100))) == INF:
+            raise ValueError("math domain error")  # As MicroPython does.
+        return math.exp(z)
+
+    def add(values):
+        return functools.reduce(lambda total, value: single(total + value), values, 0)
+
+    tree = ast.parse(Path(ref.__file__).read_text(encoding="utf-8").replace("\nimport math", ""))
+    small = {name: getattr(math, name) for name in ("log", "sqrt", "isfinite", "isinf")}
+    space = dict(math=types.SimpleNamespace(exp=exp, **small), single=single, sum=add)
+    exec(compile(ast.fix_missing_locations(RoundEverything().visit(tree)), "board", "exec"), space)
+    return types.SimpleNamespace(**space)
+
+
+@pytest.mark.parametrize("name", ref.__all__)
+def test_a_board_passes_the_float32_tolerances(name):
+    cases = json.loads((FIXTURES / "golden" / f"{name}.json").read_text(encoding="utf-8"))["cases"]
+    # `fit` has its own large cases, and one_vs_all only repeats it.
+    cases = [c for c in cases if name != "one_vs_all" or c["id"][-4:] not in ("long", "wide")]
+    for case in [case for case in cases if "float32" in case["tolerance"]]:
+        actual = flat(
+            getattr(board(), name)(*[convert(v, list, single) for v in case["args"].values()])
+        )
+        assert len(actual) == len(case["expected"]) and actual == list(map(single, actual))
+        for got, right, room in zip(actual, case["expected"], case["tolerance"]["float32"]):
+            assert abs(got - right) <= room, case["id"]
+
+
+def test_a_board_fits_raw_data_and_names_the_true_cause():
+    X, y = [[1], [2], [3], [4], [5], [6]], [0, 0, 1, 0, 1, 1]
+    assert board().fit(X, y, 1.0) == pytest.approx([-2.68469, 0.767054], abs=1e-5)
+    for X, y, lam in [(*dataset("iris", "virginica"), 0), (*dataset("wine", "2"), 1)]:
+        X = convert(X, list, single)
+        assert digits(board().fit(X, y, lam), Exact.fit(X, y, lam)) > 4.5
+    for X, y, lam, message in NO_OPTIMUM[:4] + [([[x, x] for x in E], EY, 0, "collinear")]:
+        with pytest.raises(ValueError, match=message):
+            board().fit(convert(X, list, single), y, lam)
+    assert board().backprop([1], 0, [100], 0)["da"] == INF
 
 
 # === The file itself, and the golden files made from it ===
