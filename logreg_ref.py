@@ -30,8 +30,8 @@ are two remedies, fewer features or a larger λ. Too large a λ underfits.
 
 Conventions. Arguments may be lists, tuples, ranges, arrays or DataFrames, and are never changed.
 Results are new lists and plain numbers. Nothing is random, clipped or padded with an epsilon. Bad
-input and overflow raise ValueError (TypeError for a wrong type). A function's first line checks its
-input, and a port can skip it. `_sum` and `_dot` are sums whose error does not grow with length.
+input and overflow raise ValueError (TypeError for a wrong type). A function starts by checking its
+input, and a port can skip that. The error of `_sum` and `_dot` does not grow with length.
 """
 
 import math
@@ -101,7 +101,7 @@ def logits(theta: list[float], X: list[list[float]]) -> list[float]:
     >>> logits([-3, 1, 1], [[1, 1], [2, 3]])
     [-1.0, 2.0]
     """
-    if type(X) is not _Rows:
+    if type(X) is not _Rows:  # Unless the caller has checked them.
         X = _rows(X)
         theta = _parameters(theta, X, "theta")
     intercept, weights = theta[0], theta[1:]
@@ -143,8 +143,8 @@ def cost(theta: list[float], X: list[list[float]], y: list[float], lam: float = 
     m, weights = len(X), theta[1:]
     total = _sum([log_loss(z, yi) for z, yi in zip(logits(theta, X), y)])
     # (λθ)θ rather than λ(θ²): θ² overflows at θ = 1e155, even where λ = 0.
-    penalty = _dot([lam * t for t in weights], weights) / 2.0
-    return _finite([(total + penalty) / m], "the cost")[0]
+    penalty = _dot([lam * t for t in weights], weights) / (2 * m)
+    return _finite([total / m + penalty], "the cost")[0]
 
 
 def gradient(
@@ -308,8 +308,8 @@ def squared_error_cost(
     """
     theta, X, y, lam = _checked(theta, X, y, lam, binary=False)
     m, errors = len(X), [z - yi for z, yi in zip(logits(theta, X), y)]
-    squares = _dot(errors, errors) / 2.0 + _dot([lam * t for t in theta[1:]], theta[1:]) / 2.0
-    return _finite([squares / m], "the cost")[0]
+    squares = _dot(errors, errors) + _dot([lam * t for t in theta[1:]], theta[1:])
+    return _finite([squares / (2 * m)], "the cost")[0]
 
 
 def squared_error_gradient(
@@ -566,11 +566,11 @@ def _rows(X: object) -> _Rows:
         raise ValueError("X is empty: it needs at least one row")
     listed = set(map(type, rows)) <= {list, tuple}
     others = [v for row in rows for v in row if type(v) is not float] if listed else rows
-    # An int may be too large for a float: 1e38 is for the smallest.
-    if others and (set(map(type, others)) - _PLAIN or max(map(abs, others)) > 1e38):
+    if others and (set(map(type, others)) - _PLAIN or not math.isfinite(_sum(others))):
         rows = [_vector(row, f"X[{i}]") for i, row in enumerate(rows)]
-    for i, row in enumerate(rows if len(set(map(len, rows))) > 1 else []):
-        _same_length(f"X[{i}]", len(row), "X[0]", len(rows[0]))
+    if len(set(map(len, rows))) > 1:
+        for i, row in enumerate(rows):
+            _same_length(f"X[{i}]", len(row), "X[0]", len(rows[0]))
     return _Rows(rows)
 
 
@@ -633,9 +633,10 @@ def _finite(values: list[float], name: str, remedy: str = "rescale the inputs") 
 
 def _finite_logits(z: list[float], X: list[list[float]]) -> list[float]:
     """Name the cell that is not finite or, failing that, the row that overflows."""
-    for i, row in enumerate([] if math.isfinite(sum(z)) else X):
-        _vector(row, f"X[{i}]")
-        _finite([z[i]], f"the logit of X[{i}]", "rescale theta or X")
+    if not math.isfinite(sum(z)):
+        for i, row in enumerate(X):
+            _vector(row, f"X[{i}]")
+            _finite([z[i]], f"the logit of X[{i}]", "rescale theta or X")
     return z
 
 
@@ -694,8 +695,6 @@ def _split_dot(a: list[float], b: list[float]) -> float:
 # MicroPython lacks all of these, and sumprod is new in Python 3.12.
 _fsum = getattr(math, "fsum", _compensated_sum)
 _log1p = getattr(math, "log1p", _corrected_log1p)
-_dist = getattr(
-    math, "dist", lambda a, b: math.sqrt(_sum([(p - q) * (p - q) for p, q in zip(a, b)]))
-)
+_dist = getattr(math, "dist", lambda a, b: math.sqrt(_sum([(p - q) ** 2 for p, q in zip(a, b)])))
 _dot = getattr(math, "sumprod", lambda a, b: _sum([p * q for p, q in zip(a, b)]))
 _exact_dot = getattr(math, "sumprod", _split_dot)
