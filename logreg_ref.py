@@ -565,7 +565,7 @@ def _rows(X: object) -> _Rows:
     if not rows:
         raise ValueError("X is empty: it needs at least one row")
     listed = set(map(type, rows)) <= {list, tuple}
-    others = [v for row in rows for v in row if type(v) is not float] if listed else rows
+    others = [v for row in rows for v in row if type(v) is not float] if listed else [rows]
     if others and (set(map(type, others)) - _PLAIN or not math.isfinite(_sum(others))):
         rows = [_vector(row, f"X[{i}]") for i, row in enumerate(rows)]
     if len(set(map(len, rows))) > 1:
