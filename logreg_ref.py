@@ -564,9 +564,11 @@ def _rows(X: object) -> _Rows:
     rows = _sequence(X, "X")
     if not rows:
         raise ValueError("X is empty: it needs at least one row")
-    listed = set(map(type, rows)) <= {list, tuple}
-    others = [v for row in rows for v in row if type(v) is not float] if listed else [rows]
-    if others and (set(map(type, others)) - _PLAIN or not math.isfinite(_sum(others))):
+    is_plain = set(map(type, rows)) <= {list, tuple}
+    others = [v for row in rows for v in row if type(v) is not float] if is_plain else []
+    if others:  # An int is fine, unless it is too large for a float.
+        is_plain = set(map(type, others)) <= _PLAIN and math.isfinite(_sum(others))
+    if not is_plain:
         rows = [_vector(row, f"X[{i}]") for i, row in enumerate(rows)]
     if len(set(map(len, rows))) > 1:
         for i, row in enumerate(rows):
