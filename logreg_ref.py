@@ -236,7 +236,7 @@ def fit(X: list[list[float]], y: list[float], lam: float = 0.0) -> list[float]:
 
     Where there is no such θ, it raises ValueError rather than return another. With one class, θ₀
     grows without end. At λ = 0 so do the weights if a plane separates the classes, and many θ tie
-    if one column is a combination of others. Any λ > 0 cures these two.
+    if one column is a combination of others. A penalty cures these two.
 
     >>> [round(t, 4) for t in fit([[0], [0], [0], [1], [1]], [0, 0, 1, 0, 1])]  # −ln 2, ln 2
     [-0.6931, 0.6931]
