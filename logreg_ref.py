@@ -458,8 +458,8 @@ def _certified(
 ) -> list[float]:
     """θ, if it would stay put were each term of the gradient rounded the worst way."""
     noise = [_U * _dot(terms, list(map(abs, x))) / row[-1] for x, row in zip(A, L)]
-    # The rounding in H lets a little of each coordinate's noise into every other.
-    noise = [(own + _ROUNDING * max(noise)) / row[-1] for own, row in zip(noise, L)]
+    leak = _ROUNDING * max(noise)  # The rounding in H lets each coordinate's noise into the others.
+    noise = [(own + leak) / row[-1] for own, row in zip(noise, L)]
     doubts = [_dot(noise, list(map(abs, row))) for row in zip(*[x[-len(A) :] for x in A])]
     for doubt, t, size in zip(doubts, theta, sizes):
         if not doubt * size <= _PROMISED * max(1.0, abs(theta[0]), abs(t) * size):
