@@ -30,13 +30,17 @@ are two remedies, fewer features or a larger λ. Too large a λ underfits.
 
 Conventions. Arguments may be lists, tuples, ranges, arrays or DataFrames, and are never changed.
 Results are new lists and plain numbers. Nothing is random, clipped or padded with an epsilon. Bad
-input and overflow raise ValueError (TypeError for a wrong type). A function starts by checking its
-input, and a port can skip that. The error of `_sum` and `_dot` does not grow with length.
+input and overflow raise ValueError (TypeError for a wrong type).
+
+To port it, read as far as "The formulas end here". A public function checks its input first. Where
+others need its formula too, that stands directly under it, in a twin such as `_sigmoid`. Leave out
+the checks, and read `_finite(v, …)` and `_finite_logits(v, X)` as v. `_exp` and `_log1p` are C's
+own. A plain loop can replace `_sum` and `_dot`, though its error grows with length, unlike theirs.
 """
 
 import math
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 
 __all__ = [
     "sigmoid", "log_loss", "logits", "hypothesis", "predict", "cost", "gradient", "update",
@@ -56,8 +60,10 @@ def sigmoid(z: float) -> float:
     >>> sigmoid(0), sigmoid(-1000)
     (0.5, 0.0)
     """
-    if type(z) is not float or z != z:
-        z = _number(z, "z", finite=False)
+    return _sigmoid(_logit(z))
+
+
+def _sigmoid(z: float) -> float:
     if z >= 0.0:
         return 1.0 / (1.0 + math.exp(-z))
     e = math.exp(z)  # e^−z overflows at z = −710, so multiply above and below by e^z.
@@ -72,12 +78,16 @@ def log_loss(z: float, y: float) -> float:
     >>> round(log_loss(0, 1), 4), log_loss(40, 0)
     (0.6931, 40.0)
     """
-    if type(z) is not float or z != z or type(y) is not int or y < 0 or y > 1:
-        z, y = _number(z, "z", finite=False), _label(y, "y")
+    return _log_loss(_logit(z), _label(y, "y"))
+
+
+def _log_loss(z: float, y: float) -> float:
     # σ(z) rounds to 1 at z = 37, and ln(1 − 1) is infinite, so work from z: the loss is
     # ln(1 + e^t), which is also t + ln(1 + e^−t). Take the form whose power cannot overflow.
     t = -z if y else z
-    return t + _log1p(math.exp(-t)) if t > 0.0 else _log1p(math.exp(t))
+    if t > 0.0:
+        return t + _log1p(math.exp(-t))
+    return _log1p(math.exp(t))
 
 
 def _errors(z: list[float], y: list[float]) -> list[float]:
@@ -87,7 +97,7 @@ def _errors(z: list[float], y: list[float]) -> list[float]:
     d(loss)/dz = −y(1 − h) + (1 − y)h = h − y.
     """
     # σ(z) − 1 has lost every digit at z = 37. Its equal, −σ(−z), keeps them.
-    return [-sigmoid(-zi) if yi else sigmoid(zi) for zi, yi in zip(z, y)]
+    return [-_sigmoid(-zi) if yi else _sigmoid(zi) for zi, yi in zip(z, y)]
 
 
 # === The model ===
@@ -101,11 +111,13 @@ def logits(theta: list[float], X: list[list[float]]) -> list[float]:
     >>> logits([-3, 1, 1], [[1, 1], [2, 3]])
     [-1.0, 2.0]
     """
-    if type(X) is not _Rows:  # Unless the caller has checked them.
-        X = _rows(X)
-        theta = _parameters(theta, X, "theta")
+    X = _rows(X)
+    return _logits(_parameters(theta, X, "theta"), X)
+
+
+def _logits(theta: list[float], X: list[list[float]]) -> list[float]:
     intercept, weights = theta[0], theta[1:]
-    return _finite_logits([intercept + _dot(weights, row) for row in X], X)
+    return _finite_logits([intercept + _dot(weights, x) for x in X], X)
 
 
 def hypothesis(theta: list[float], X: list[list[float]]) -> list[float]:
@@ -116,7 +128,7 @@ def hypothesis(theta: list[float], X: list[list[float]]) -> list[float]:
     >>> hypothesis([-3, 1, 1], [[1, 2]])
     [0.5]
     """
-    return [sigmoid(z) for z in logits(theta, X)]
+    return [_sigmoid(z) for z in logits(theta, X)]
 
 
 def predict(theta: list[float], X: list[list[float]]) -> list[int]:
@@ -140,11 +152,15 @@ def cost(theta: list[float], X: list[list[float]], y: list[float], lam: float = 
     1.6931
     """
     theta, X, y, lam = _checked(theta, X, y, lam)
-    m, weights = len(X), theta[1:]
-    total = _sum([log_loss(z, yi) for z, yi in zip(logits(theta, X), y)])
-    # (λθ)θ rather than λ(θ²): θ² overflows at θ = 1e155, even where λ = 0.
-    penalty = _dot([lam * t for t in weights], weights) / (2 * m)
-    return _finite([total / m + penalty], "the cost")[0]
+    m = len(X)
+    losses = [_log_loss(z, yi) for z, yi in zip(_logits(theta, X), y)]
+    J = _sum(losses) / m + _penalty(theta[1:], lam) / (2 * m)
+    return _finite([J], "the cost")[0]
+
+
+def _penalty(weights: list[float], lam: float) -> float:
+    """λ Σ θⱼ², taken as Σ (λθⱼ)θⱼ, because θ² overflows at θ = 1e155 even where λ = 0."""
+    return _dot([lam * t for t in weights], weights)
 
 
 def gradient(
@@ -161,9 +177,23 @@ def gradient(
     [0.0, -0.5]
     """
     theta, X, y, lam = _checked(theta, X, y, lam)
-    m, errors = len(X), _errors(logits(theta, X), y)
-    slopes = [(total + lam * t) / m for total, t in zip(_dot_columns(errors, X), theta[1:])]
-    return _finite([_sum(errors) / m] + slopes, "the gradient")
+    return _gradient(theta, X, y, lam)
+
+
+def _gradient(theta: list[float], X: list[list[float]], y: list[float], lam: float) -> list[float]:
+    errors = _errors(_logits(theta, X), y)
+    return _slopes(errors, theta, X, lam)
+
+
+def _slopes(
+    errors: list[float], theta: list[float], X: list[list[float]], lam: float
+) -> list[float]:
+    """Formula (2), given each row's h − y."""
+    m, columns = len(X), zip(*X)
+    slopes = [_sum(errors) / m]
+    for column, weight in zip(columns, theta[1:]):
+        slopes.append((_dot(errors, column) + lam * weight) / m)
+    return _finite(slopes, "the gradient")
 
 
 # === Learning by gradient descent ===
@@ -181,8 +211,14 @@ def update(
     >>> update([0, 0], [[1], [3]], [0, 1], alpha=0.5)
     [0.0, 0.25]
     """
-    (theta, X, y, lam), alpha = _checked(theta, X, y, lam), _amount(alpha, "alpha")
-    moved = [t - alpha * slope for t, slope in zip(theta, gradient(theta, X, y, lam))]
+    theta, X, y, lam = _checked(theta, X, y, lam)
+    return _update(theta, X, y, _step_size(alpha), lam)
+
+
+def _update(
+    theta: list[float], X: list[list[float]], y: list[float], alpha: float, lam: float
+) -> list[float]:
+    moved = [t - alpha * slope for t, slope in zip(theta, _gradient(theta, X, y, lam))]
     return _finite(moved, "step 1", "lower alpha, or rescale X")
 
 
@@ -195,12 +231,12 @@ def gradient_descent(
     >>> [round(t, 4) for t in gradient_descent([0, 0], [[-1], [1]], [0, 1], 1, 100, lam=1)]
     [0.0, 0.6748]
     """
-    (theta, X, y, lam), alpha = _checked(theta, X, y, lam), _amount(alpha, "alpha")
-    logits(theta, X)  # An error this early is not alpha's fault.
-    X.blocks = list(_blocks(X))  # Transposed once, for speed.
-    for step in range(int(_amount(steps, "steps"))):
+    theta, X, y, lam = _checked(theta, X, y, lam)
+    alpha, steps = _step_size(alpha), _step_count(steps)
+    _logits(theta, X)  # Only a check: an error this early is not alpha's fault.
+    for step in range(steps):
         try:
-            theta = update(theta, X, y, alpha, lam)
+            theta = _update(theta, X, y, alpha, lam)
         except ValueError:
             raise ValueError(f"step {step + 1} overflows: lower alpha, or rescale X") from None
     return theta
@@ -225,7 +261,7 @@ def backprop(w: list[float], b: float, x: list[float], y: float) -> dict[str, ob
     da = -(1.0 + _exp(-z)) if y else 1.0 + _exp(z)
     dz = _errors([z], [y])[0]
     dw = [xj * dz for xj in x]
-    return dict(z=z, a=sigmoid(z), loss=log_loss(z, y), da=da, dz=dz, dw=dw, db=dz)
+    return dict(z=z, a=_sigmoid(z), loss=_log_loss(z, y), da=da, dz=dz, dw=dw, db=dz)
 
 
 # === The optimum, and more than two classes ===
@@ -233,6 +269,14 @@ def backprop(w: list[float], b: float, x: list[float], y: float) -> dict[str, ob
 
 def fit(X: list[list[float]], y: list[float], lam: float = 0.0) -> list[float]:
     """The θ that minimises the cost (1), by Newton's method. Raw features are fine.
+
+        1. Start from θ = 0, and give each row x a leading 1.
+        2. Take the second derivatives Hⱼₖ = (1/m) Σ h(1 − h)xⱼxₖ, plus λ/m where j = k ≥ 1.
+        3. Solve H·step = ∇J, the gradient (2), by Cholesky's method or by elimination.
+        4. Halve the step for as long as it would raise J. Then θ ← θ − step.
+        5. Repeat from 2, until a step moves no logit by more than 1e-8. Ten rounds is usual.
+
+    That recipe will do for a port. `_newton` adds what raw features and sure refusals need.
 
     Where there is no such θ, it raises ValueError rather than return another. With one class, θ₀
     grows without end. At λ = 0 so do the weights if a plane separates the classes, and many θ tie
@@ -242,7 +286,7 @@ def fit(X: list[list[float]], y: list[float], lam: float = 0.0) -> list[float]:
     [-0.6931, 0.6931]
     """
     X = _finite_rows(X)
-    y, lam = _labels(y, X), _amount(lam, "lam")
+    y, lam = _labels(y, X), _strength(lam)
     if min(y) == max(y):
         raise ValueError(f"y has only one class, {int(y[0])}: add rows of the other")
     return _newton(X, y, lam)
@@ -259,7 +303,7 @@ def one_vs_all(
     >>> classes, predict_one_vs_all(classes, thetas, [[-1], [10]])
     (['high', 'low', 'mid'], ['low', 'high'])
     """
-    X, labels, lam = _finite_rows(X), _classes(y, "y"), _amount(lam, "lam")
+    X, labels, lam = _finite_rows(X), _classes(y, "y"), _strength(lam)
     _same_length("y", len(labels), "X", len(X))
     classes = sorted(set(labels))
     if len(classes) == 1:
@@ -267,11 +311,9 @@ def one_vs_all(
     thetas = []
     for label in classes:
         try:
-            thetas.append(fit(X, [1 if yi == label else 0 for yi in labels], lam))
+            thetas.append(_newton(X, [1 if yi == label else 0 for yi in labels], lam))
         except NoOptimum as error:
-            name = repr(label).replace("{", "{{").replace("}", "}}")
-            template = f"class {name} against the rest: {error.template}"
-            raise _refusal(template, error.columns) from None
+            raise _refusal_of_class(label, error) from None
     return classes, thetas
 
 
@@ -284,10 +326,10 @@ def predict_one_vs_all(
     [3, 7, 3]
     """
     classes, X = _classes(classes, "classes"), _rows(X)
-    rows = _sequence(thetas, "thetas")
-    _same_length("thetas", len(rows), "classes", len(classes))
+    thetas = [_parameters(t, X, f"thetas[{k}]") for k, t in enumerate(_sequence(thetas, "thetas"))]
+    _same_length("thetas", len(thetas), "classes", len(classes))
     # Compare z, not h: logits of 40 and 50 both give h = 1.
-    z = [logits(_parameters(theta, X, f"thetas[{k}]"), X) for k, theta in enumerate(rows)]
+    z = [_logits(theta, X) for theta in thetas]
     return [classes[scores.index(max(scores))] for scores in zip(*z)]
 
 
@@ -307,9 +349,9 @@ def squared_error_cost(
     1.0
     """
     theta, X, y, lam = _checked(theta, X, y, lam, binary=False)
-    m, errors = len(X), [z - yi for z, yi in zip(logits(theta, X), y)]
-    squares = _dot(errors, errors) + _dot([lam * t for t in theta[1:]], theta[1:])
-    return _finite([squares / (2 * m)], "the cost")[0]
+    errors = [z - yi for z, yi in zip(_logits(theta, X), y)]
+    J = (_dot(errors, errors) + _penalty(theta[1:], lam)) / (2 * len(X))
+    return _finite([J], "the cost")[0]
 
 
 def squared_error_gradient(
@@ -321,79 +363,103 @@ def squared_error_gradient(
     [-1.0, -2.0]
     """
     theta, X, y, lam = _checked(theta, X, y, lam, binary=False)
-    m, errors = len(X), [z - yi for z, yi in zip(logits(theta, X), y)]
-    slopes = [(total + lam * t) / m for total, t in zip(_dot_columns(errors, X), theta[1:])]
-    return _finite([_sum(errors) / m] + slopes, "the gradient")
+    errors = [z - yi for z, yi in zip(_logits(theta, X), y)]
+    return _slopes(errors, theta, X, lam)
 
 
-# === How `fit` gets there. Any solver that reaches the same θ is as right. ===
+# === The formulas end here. The rest is `fit`'s solver, the input checks and arithmetic. ===
 
 # A float has 53 bits, or 24 on most boards. u is the largest relative error of one rounding.
 _BITS = min([bits for bits in range(1, 60) if 1.0 + 0.5**bits == 1.0])
 _U = 0.5**_BITS
-_ROUNDING = _U**0.85  # 250u in doubles. A sum this small beside its terms may as well be 0.
+_ROUNDING: float = _U**0.85  # 250u in doubles. A sum this small beside its terms may as well be 0.
 _SETTLED = _U**0.5  # Newton's method squares the error, so after a step this small, u is left.
 _PROMISED = _U**0.4  # 4e-7 in doubles: the most that rounding may move a term of a logit.
+_SAFE = 1.0  # A Newton step that moves no logit farther than this cannot raise J.
 _WEAK = 1e-2  # A column with less than this share of its own would cost θ two digits.
+_ROUNDS = 5  # Of mending a weak column. Each gains as many digits as a float has.
 _DECADES = 150 if _BITS > 24 else 15  # A feature's square must be a float too.
-_ITERATIONS = 300  # Ten will do, but each gains only 1 in z if the classes are almost separable.
+_ITERATIONS = 450  # An outlier x holds θ back for ln x steps, and ln 1e150 is 345.
+
+
+class _Features:
+    """X, and the scale of each column of [1 X]: its largest magnitude, and its least above 0."""
+
+    def __init__(self, X: list[list[float]], columns: list[list[float]]) -> None:
+        self.rows = X
+        self.largest = [max(map(abs, column)) for column in columns]
+        self.least = [min([abs(v) for v in column if v] or [0.0]) for column in columns]
 
 
 def _newton(X: list[list[float]], y: list[float], lam: float) -> list[float]:
-    """Repeat θ ← θ − H⁻¹∇J, where H holds the second derivatives of J, until no logit moves.
+    """The recipe in `fit`, in coordinates p that `_factor` changes to keep H far from singular.
 
-    The method works alike in any coordinates, so `_factor` changes them when H is nearly singular.
-    A holds the columns of [1 X] with an identity matrix under them, and at first p is θ. Whatever
-    becomes of the two, A·p is the m logits followed by θ, and the penalty is just n more rows, with
-    slope λθⱼ and curvature λ. A step that raises J is halved. At λ = 0, a step that opposes no
-    label shows that J falls for ever, and a column of which nothing is left is collinear.
+    A is a list of columns. At first they are those of [1 X], each on a foot that is a column of the
+    identity matrix, so that p is θ. Whatever becomes of the two, A·p gives `values`: the m logits,
+    followed by θ. The cost has one term for each value, so the penalty is just more rows.
     """
     m, n = len(X), len(X[0])
-    A = [[1.0] * m] + [[float(row[j]) for row in X] for j in range(n)]
-    sizes = [_size(x, j - 1) for j, x in enumerate(A)]
-    advice = _PENALISE if max(sizes) * _ROUNDING < 1.0 else _RESCALE
-    A = [x + [float(j == k) for k in range(n + 1)] for j, x in enumerate(A)]
+    A = [[1.0] * m] + [[float(x[j]) for x in X] for j in range(n)]
+    features = _Features(X, A)
+    _refuse_extreme(features)
+    A = [column + [float(j == k) for k in range(n + 1)] for j, column in enumerate(A)]
     p = [math.log(sum(y) / (m - sum(y)))] + [0.0] * n  # The best with no weights.
     values = [p[0]] * m + p
-
-    def total_cost(values: list[float]) -> float:
-        weights = values[m + 1 :]
-        return _sum(list(map(log_loss, values, y))) + lam * _dot(weights, weights) / 2.0
-
-    for iteration in range(_ITERATIONS):
-        slopes = _errors(values, y) + [0.0] + [lam * t for t in values[m + 1 :]]
-        tails = [sigmoid(-abs(z)) for z in values[:m]]
-        curvatures = [h * (1.0 - h) for h in tails] + [0.0] + [lam] * n
+    for _ in range(_ITERATIONS):
+        slopes, curvatures = _derivatives(values, y, lam)
         L = _factor(A, p, curvatures, X)
-        if lam == 0.0 and iteration == 0:
-            for j, x in enumerate(A):
-                if max(map(abs, x[:m])) <= _ROUNDING * _dot(list(map(abs, x[m:])), sizes):
-                    cause = "{} is collinear with the intercept and the columns before it"
-                    raise _refusal(cause + advice, [j - 1])
-        if len(L) <= n:
-            break
-        step = _backward(L, _forward(L, [_dot(slopes, x) for x in A]))
-        old, p = values, [a - b for a, b in zip(p, step)]
-        values = [_dot(p, row) for row in zip(*A)]
-        moves = [new - was for new, was in zip(values, old)]
+        if lam == 0.0:
+            _refuse_collinear(A, features)
+        step = _backward(L, _forward(L, [-_dot(slopes, column) for column in A]))
+        step += [0.0] * (len(A) - len(L))  # What L lacks must wait, as for an outlier to fade.
+        ahead = [a + b for a, b in zip(p, step)]
+        reached = [_dot(ahead, row) for row in zip(*A)]
+        moves = [new - old for new, old in zip(reached, values)]
         if not math.isfinite(sum(moves)):
-            break
-        if all(abs(move) <= _SETTLED * (1.0 + abs(z)) for move, z in zip(moves, old[:m])):
-            terms = [abs(s) + c * abs(v) for s, c, v in zip(slopes, curvatures, values)]
-            return _certified(values[m:], A, L, terms, sizes)
-        farthest = max(map(abs, moves[:m]))
-        if lam == 0.0 and all(z > 0.0 if yi else z < 0.0 for z, yi in zip(values, y)):
-            break
-        if lam == 0.0 and min([d if yi else -d for d, yi in zip(moves, y)]) > -_ROUNDING * farthest:
-            used = [j for j in range(n) if abs(moves[m + 1 + j]) * sizes[1 + j] > _PROMISED]
-            raise _refusal("the classes are separable, on some rows at least, by {}" + advice, used)
-        while farthest > 1.0 and total_cost(values) > total_cost(old):  # Less cannot overshoot.
-            step, farthest = [s / 2.0 for s in step], farthest / 2.0
-            p = [a + b for a, b in zip(p, step)]
-            values = [(new + was) / 2.0 for new, was in zip(values, old)]
-    if lam == 0.0:
-        raise _refusal("the classes are separable, or too nearly so" + advice, [])
-    raise _refusal("lam is too small for these features" + _RESCALE, [])
+            raise _unsettled()
+        if all(abs(move) <= _SETTLED * (1.0 + abs(z)) for move, z in zip(moves, values[:m])):
+            theta, doubts = reached[m:], _doubts(A, L, reached, slopes, curvatures)
+            if len(L) < len(A) or not _negligible(doubts, theta, features):
+                raise _unsettled()
+            if _negligible(moves[m:], theta, features):  # θ can move while the logits stand still.
+                return [t if abs(t) > doubt else 0.0 for t, doubt in zip(theta, doubts)]
+        if lam == 0.0:
+            _refuse_separated(reached, y, features)
+            _refuse_separating(step, p, A, y, features)
+        length, values = _shortened(values, reached, y, lam)
+        p = [a + length * b for a, b in zip(p, step)]
+    raise _refusal(f"theta is still moving after {_ITERATIONS} steps" + _RESCALE, [])
+
+
+def _derivatives(
+    values: list[float], y: list[float], lam: float
+) -> tuple[list[float], list[float]]:
+    """The first and second derivatives of m·J with respect to each logit, then each entry of θ."""
+    z, weights = values[: len(y)], values[len(y) + 1 :]
+    tails = [_sigmoid(-abs(zi)) for zi in z]  # The smaller of h and 1 − h, with all its digits.
+    slopes = _errors(z, y) + [0.0] + [lam * t for t in weights]
+    curvatures = [h * (1.0 - h) for h in tails] + [0.0] + [lam] * len(weights)
+    return slopes, curvatures
+
+
+def _shortened(
+    start: list[float], end: list[float], y: list[float], lam: float
+) -> tuple[float, list[float]]:
+    """The share of a step to take, halved for as long as it raises J, and the values it ends at."""
+    length, farthest = 1.0, max([abs(new - old) for new, old in zip(end, start[: len(y)])])
+    if farthest <= _SAFE:
+        return length, end
+    ceiling = _total_cost(start, y, lam)
+    while length * farthest > _SAFE and _total_cost(end, y, lam) > ceiling:
+        length /= 2.0
+        end = [(new + old) / 2.0 for new, old in zip(end, start)]
+    return length, end
+
+
+def _total_cost(values: list[float], y: list[float], lam: float) -> float:
+    """m·J."""
+    losses = [_log_loss(z, yi) for z, yi in zip(values, y)]
+    return _sum(losses) + _penalty(values[len(y) + 1 :], lam) / 2.0
 
 
 def _factor(
@@ -401,35 +467,47 @@ def _factor(
 ) -> list[list[float]]:
     """The triangle L with LLᵀ = H = Aᵀ·curvatures·A, by Cholesky's method, as far as it exists.
 
-    A column of A that is nearly a mix of those before it, as a timestamp is of the ones, has that
-    mix taken out, and p is changed to match. What is left is mostly what rounding would lose, so it
-    is rebuilt from X with exact products.
+    A column that is nearly a mix of those before it, as a timestamp is of the ones, would lose its
+    own share to rounding. So that mix is taken out of it first, which changes A and p.
     """
-    m, roots, origin = len(X), list(map(math.sqrt, curvatures)), (0.0,) * len(curvatures)
+    roots, origin = tuple(map(math.sqrt, curvatures)), (0.0,) * len(curvatures)
     L: list[list[float]] = []
     before: list[tuple[tuple[float, ...], float]] = []  # Weighted columns: direction and length.
     for j in range(len(A)):
         own = 1.0
-        for _ in range(5):  # Each round gains as many digits as a float has.
+        for _ in range(_ROUNDS):
             weighted = tuple([root * v for root, v in zip(roots, A[j])])
             length = _dist(weighted, origin)
             if not length > 0.0:
                 return L
             unit = tuple([v / length for v in weighted])
-            # For unit vectors a·b = 1 − |a − b|²/2, which is far quicker before Python 3.12.
-            row = _forward(L, [(1.0 - _dist(unit, b) ** 2 / 2.0) * size for b, size in before])
-            was_rough, own = own < _SETTLED, 1.0 - _dot(row, row)
+            row = _forward(L, [_cosine(unit, other) * size for other, size in before])
+            row = [share if abs(share) > _ROUNDING else 0.0 for share in row]  # The rest is noise.
+            was_rough = own < _SETTLED  # Then the last mix had few right digits.
+            own = 1.0 - _dot(row, row)
             if own > _WEAK and not was_rough:
                 break
-            mix = [length * share for share in _backward(L, row)]
-            recipe = [t - _dot(mix, [x[m + k] for x in A[:j]]) for k, t in enumerate(A[j][m:])]
-            A[j] = [_exact_dot(recipe[: j + 1], [1.0] + list(x[:j])) for x in X] + recipe
-            p[:j] = [value + share * p[j] for value, share in zip(p, mix)]
+            _take_out([length * share for share in _backward(L, row)], A, p, X)
         else:
             return L
         L.append([length * value for value in row + [math.sqrt(own)]])
         before.append((unit, length))
     return L
+
+
+def _cosine(a: tuple[float, ...], b: tuple[float, ...]) -> float:
+    """a·b for unit vectors, as 1 − |a − b|²/2, which is far quicker before Python 3.12."""
+    return 1.0 - _dist(a, b) ** 2 / 2.0
+
+
+def _take_out(mix: list[float], A: list[list[float]], p: list[float], X: list[list[float]]) -> None:
+    """Subtract this mix of the first columns of A from the next one, and change p to keep A·p."""
+    m, j = len(X), len(mix)
+    # The foot of a column says how to make it from [1 X].
+    foot = [t - _dot(mix, [column[m + k] for column in A[:j]]) for k, t in enumerate(A[j][m:])]
+    # What is left is mostly what rounding would lose, so make it afresh, with exact products.
+    A[j] = [_exact_dot(foot[: j + 1], [1.0] + list(x[:j])) for x in X] + foot
+    p[:j] = [value + share * p[j] for value, share in zip(p, mix)]
 
 
 def _forward(L: list[list[float]], b: list[float]) -> list[float]:
@@ -449,22 +527,27 @@ def _backward(L: list[list[float]], b: list[float]) -> list[float]:
     return x[::-1]
 
 
-def _certified(
-    theta: list[float],
-    A: list[list[float]],
-    L: list[list[float]],
-    terms: list[float],
-    sizes: list[float],
-) -> list[float]:
-    """θ, if it would stay put were each term of the gradient rounded the worst way."""
-    noise = [_U * _dot(terms, list(map(abs, x))) / row[-1] for x, row in zip(A, L)]
-    leak = _ROUNDING * max(noise)  # The rounding in H lets each coordinate's noise into the others.
-    noise = [(own + leak) / row[-1] for own, row in zip(noise, L)]
-    doubts = [_dot(noise, list(map(abs, row))) for row in zip(*[x[-len(A) :] for x in A])]
-    for doubt, t, size in zip(doubts, theta, sizes):
-        if not doubt * size <= _PROMISED * max(1.0, abs(theta[0]), abs(t) * size):
-            raise _refusal("rounding leaves theta unsettled" + _RESCALE, [])
-    return [t if abs(t) > doubt else 0.0 for t, doubt in zip(theta, doubts)]  # Not noise, for 0.
+def _doubts(
+    A: list[list[float]], L: list[list[float]], values: list[float], slopes: list[float],
+    curvatures: list[float],
+) -> list[float]:  # fmt: skip
+    """How far each entry of θ could move, were each term of the gradient rounded the worst way."""
+    terms = [abs(s) + c * abs(v) for s, c, v in zip(slopes, curvatures, values)]
+    noise = [_U * _dot(terms, list(map(abs, column))) for column in A]
+    drifts = [slope / row[-1] / row[-1] for slope, row in zip(noise, L)]  # Of p: slope / curvature.
+    feet = [column[-len(A) :] for column in A[: len(L)]]
+    return [_dot(drifts, list(map(abs, row))) for row in zip(*feet)]
+
+
+def _negligible(changes: list[float], theta: list[float], features: _Features) -> bool:
+    """Whether these changes to θ are small beside the terms of every row's logit."""
+    return all(
+        abs(change) * size <= _PROMISED * max(1.0, abs(theta[0]), abs(t) * size)
+        for change, t, size in zip(changes, theta, features.largest)
+    )
+
+
+# === Refusals. A cause is named only once it has been seen in every row. ===
 
 
 class NoOptimum(ValueError):
@@ -474,8 +557,65 @@ class NoOptimum(ValueError):
     columns: list[int] = []
 
 
-_PENALISE = ": use {penalty}"
-_RESCALE = ": centre and rescale the columns, and use {penalty}"
+_WITHIN_ROUNDING = ", to within rounding"
+_RESCALE = ": look for far outliers, centre and rescale the columns, and use {penalty}"
+
+
+def _refuse_extreme(features: _Features) -> None:
+    low, high = f"1e-{_DECADES}", f"1e{_DECADES}"
+    for j, size in enumerate(features.largest[1:]):
+        if size > float(high) or 0.0 < size < float(low):
+            raise _refusal("{} has size " + f"{size}, beyond {low} to {high}: rescale it", [j])
+
+
+def _refuse_collinear(A: list[list[float]], features: _Features) -> None:
+    """If `_take_out` has left nothing of a column, its foot is a change to θ that moves no z."""
+    for j, column in enumerate(A[1:]):
+        foot = column[-len(A) :]
+        if all(abs(v) <= _blur(foot, x, features) for v, x in zip(column, features.rows)):
+            cause = "{} is collinear with the intercept and the columns before it"
+            raise _refusal(cause + _WITHIN_ROUNDING + _remedy(features), [j])
+
+
+def _refuse_separated(z: list[float], y: list[float], features: _Features) -> None:
+    """If θ puts every row on its own side, 2θ is better still."""
+    if all(zi > 0.0 if yi else zi < 0.0 for zi, yi in zip(z, y)):
+        raise _refusal("the classes are separable" + _remedy(features), [])
+
+
+def _refuse_separating(
+    step: list[float], p: list[float], A: list[list[float]], y: list[float], features: _Features
+) -> None:
+    """If a step helps some rows and harms none, J falls for ever along it."""
+    step = [s if abs(s) > _ROUNDING * abs(v) else 0.0 for s, v in zip(step, p)]  # Less its noise.
+    change = [_dot(step, row) for row in zip(*[column[-len(A) :] for column in A])]  # To θ.
+    best = 0.0
+    for row, x, yi in zip(zip(*A), features.rows, y):
+        gain = _dot(step, row) if yi else -_dot(step, row)
+        if gain < 0.0 and -gain > min(_SETTLED, _blur(change, x, features)):
+            return
+        best = max(best, gain)
+    if best > 0.5:  # Newton's method moves a row that nothing holds back by about 1.
+        reaches = [abs(t) * size for t, size in zip(change[1:], features.largest[1:])]
+        used = [j for j, reach in enumerate(reaches) if reach > _PROMISED]
+        cause = "the classes are separable, on some rows at least, by {}"
+        raise _refusal(cause + _WITHIN_ROUNDING + _remedy(features), used)
+
+
+def _blur(theta: list[float], x: list[float], features: _Features) -> float:
+    """How much of a row's logit may be rounding. Other rows have no say: one may be an outlier."""
+    # A cell of 0 counts as its column's least, or a row of zeros would be allowed no rounding.
+    cells = [max(abs(v), least) for v, least in zip([1.0] + list(x), features.least)]
+    return _ROUNDING * _sum([abs(t) * cell for t, cell in zip(theta, cells)])
+
+
+def _remedy(features: _Features) -> str:
+    """A penalty is enough, unless some feature is so large that λ = 1 is lost beside it."""
+    return ": use {penalty}" if max(features.largest) * _ROUNDING < 1.0 else _RESCALE
+
+
+def _unsettled() -> NoOptimum:
+    return _refusal("rounding leaves theta unsettled" + _RESCALE, [])
 
 
 def _refusal(template: str, columns: list[int]) -> NoOptimum:
@@ -485,41 +625,52 @@ def _refusal(template: str, columns: list[int]) -> NoOptimum:
     return error
 
 
-# === Input checks. A port can stop reading here. ===
+def _refusal_of_class(label: object, error: NoOptimum) -> NoOptimum:
+    name = repr(label).replace("{", "{{").replace("}", "}}")  # A brace in a label is not a gap.
+    return _refusal(f"class {name} against the rest: {error.template}", error.columns)
+
+
+# === Input checks. Each returns plain lists and numbers, or names what is wrong. ===
 
 _PLAIN = {float, int, bool}
 
 
-class _Rows(list):  # type: ignore[type-arg]
-    """An X that has been checked, along with the arguments that it is passed with."""
-
-    blocks: "list[list[tuple[float, ...]]] | None" = None
-
-
 def _checked(
-    theta: list[float], X: object, y: list[float], lam: float, binary: bool = True
-) -> tuple[list[float], _Rows, list[float], float]:
-    if type(X) is _Rows:
-        return theta, X, y, lam
+    theta: object, X: object, y: object, lam: object, binary: bool = True
+) -> tuple[list[float], list[list[float]], list[float], float]:
     rows = _rows(X)
-    return _parameters(theta, rows, "theta"), rows, _labels(y, rows, binary), _amount(lam, "lam")
+    return _parameters(theta, rows, "theta"), rows, _labels(y, rows, binary), _strength(lam)
 
 
-def _number(value: object, name: str, finite: bool = True) -> float:
-    if type(value) is not float:
-        value = value.tolist() if hasattr(value, "tolist") else value  # NumPy's scalars.
-        if not isinstance(value, (float, int, bool)):
-            raise TypeError(f"{name} must be a number, not {type(value).__name__}")
-        try:
-            value = float(value)
-        except OverflowError:
-            raise ValueError(f"{name} is too large for a float") from None
-    if value != value or (finite and math.isinf(value)):
-        raise ValueError(f"{name} is {value}: it must be a finite number")
-    return value
+def _float(value: object, name: str) -> float:
+    if hasattr(value, "tolist"):  # NumPy's scalars.
+        value = value.tolist()
+    if not isinstance(value, (float, int, bool)):  # In MicroPython a bool is not an int.
+        raise TypeError(f"{name} must be a number, not {type(value).__name__}")
+    try:
+        return float(value)
+    except OverflowError:
+        raise ValueError(f"{name} is too large for a float") from None
+
+
+def _number(value: object, name: str) -> float:
+    number = value if type(value) is float else _float(value, name)
+    if not math.isfinite(number):
+        raise ValueError(f"{name} is {number}: it must be a finite number")
+    return number
+
+
+def _logit(value: object) -> float:
+    """A logit may be infinite."""
+    if type(value) is float and value == value:
+        return value
+    z = _float(value, "z")
+    return z if math.isinf(z) else _number(z, "z")
 
 
 def _label(value: object, name: str) -> int:
+    if type(value) is int and 0 <= value <= 1:
+        return value
     label = _number(value, name)
     if label != 0.0 and label != 1.0:
         hint = "turn labels of -1 and +1 into 0 and 1" if label == -1 else "or use one_vs_all"
@@ -527,63 +678,88 @@ def _label(value: object, name: str) -> int:
     return int(label)
 
 
-def _amount(value: object, name: str) -> float:
-    number = _number(value, name)
-    if number < 0.0 or (name == "alpha" and number == 0.0) or (name == "steps" and number % 1):
-        rule = dict(lam="0 or more", alpha="more than 0", steps="a whole number, 0 or more")[name]
-        raise ValueError(f"{name} is {value}: it must be {rule}")
-    return number
+def _strength(value: object) -> float:
+    lam = _number(value, "lam")
+    if lam < 0.0:
+        raise ValueError(f"lam is {value}: it must be 0 or more")
+    return lam
 
 
-def _sequence(values: object, name: str) -> list:  # type: ignore[type-arg]
-    """Anything ordered, as a list. For a vector, a column will do for a row."""
-    if type(values) is not list:
-        values = values.to_numpy() if hasattr(values, "to_numpy") else values
-        values = values.tolist() if hasattr(values, "tolist") else values
-        if not isinstance(values, (list, tuple, range)) and type(values).__name__ != "array":
-            hint = "; for one feature, use [[x] for x in X]" if name == "X[0]" else ""
-            kind = type(values).__name__
-            raise TypeError(f"{name} must be a list, a tuple or an array, not {kind}{hint}")
-    items: list = list(values)  # type: ignore[call-overload, type-arg]
-    if name in ("y", "theta") and items and isinstance(items[0], (list, tuple)):
+def _step_size(value: object) -> float:
+    alpha = _number(value, "alpha")
+    if alpha <= 0.0:
+        raise ValueError(f"alpha is {value}: it must be more than 0")
+    return alpha
+
+
+def _step_count(value: object) -> int:
+    steps = _number(value, "steps")
+    if steps < 0.0 or steps != int(steps):
+        raise ValueError(f"steps is {value}: it must be a whole number, 0 or more")
+    return int(steps)
+
+
+def _sequence(values: object, name: str, hint: str = "") -> list:  # type: ignore[type-arg]
+    """Anything ordered, as a new list."""
+    if type(values) is list:
+        return list(values)
+    if hasattr(values, "to_numpy"):
+        values = values.to_numpy()
+    if hasattr(values, "tolist"):
+        values = values.tolist()
+    kind = type(values).__name__
+    if not isinstance(values, (list, tuple, range)) and kind != "array":  # MicroPython's array.
+        raise TypeError(f"{name} must be a list, a tuple or an array, not {kind}{hint}")
+    return list(values)  # type: ignore[call-overload, no-any-return]
+
+
+def _flat(values: object, name: str) -> list:  # type: ignore[type-arg]
+    """A sequence, for which a column such as [[0], [1]] will do."""
+    items = _sequence(values, name)
+    if items and isinstance(items[0], (list, tuple)):
         return [v[0] if isinstance(v, (list, tuple)) and len(v) == 1 else v for v in items]
     return items
 
 
-def _vector(values: object, name: str) -> list[float]:
-    items = _sequence(values, name)
+def _vector(values: object, name: str, hint: str = "") -> list[float]:
+    items = _sequence(values, name, hint)
     if set(map(type, items)) == {float} and math.isfinite(sum(items)):
         return items
     return [_number(value, f"{name}[{i}]") for i, value in enumerate(items)]
 
 
-def _rows(X: object) -> _Rows:
-    """Plain rows are not copied, nor searched for NaN: `logits` will meet it."""
-    if type(X) is _Rows:
-        return X
+def _rows(X: object) -> list[list[float]]:
+    """NaN and infinity are left to `_finite_logits`, which finds them with no second pass."""
     rows = _sequence(X, "X")
     if not rows:
         raise ValueError("X is empty: it needs at least one row")
-    is_plain = set(map(type, rows)) <= {list, tuple}
-    others = [v for row in rows for v in row if type(v) is not float] if is_plain else []
-    if others:  # An int is fine, unless it is too large for a float.
-        is_plain = set(map(type, others)) <= _PLAIN and math.isfinite(_sum(others))
-    if not is_plain:
-        rows = [_vector(row, f"X[{i}]") for i, row in enumerate(rows)]
+    if not _are_plain(rows):
+        hint = "; for one feature, use [[x] for x in X]"
+        rows = [_vector(row, f"X[{i}]", "" if i else hint) for i, row in enumerate(rows)]
     if len(set(map(len, rows))) > 1:
         for i, row in enumerate(rows):
             _same_length(f"X[{i}]", len(row), "X[0]", len(rows[0]))
-    return _Rows(rows)
+    return rows
+
+
+def _are_plain(rows: list[list[float]]) -> bool:
+    """A quick look, which spares most tables a copy and a check of each cell by name."""
+    if not set(map(type, rows)) <= {list, tuple}:
+        return False
+    others = [v for row in rows for v in row if type(v) is not float]
+    # An int is fine, unless it is too large for a float.
+    return set(map(type, others)) <= _PLAIN and math.isfinite(_sum(others))
 
 
 def _finite_rows(X: object) -> list[list[float]]:
+    """For a caller that has no θ to take logits with."""
     rows = _rows(X)
-    logits([0.0] * (len(rows[0]) + 1), rows)
+    _logits([0.0] * (len(rows[0]) + 1), rows)
     return rows
 
 
 def _parameters(theta: object, X: list[list[float]], name: str) -> list[float]:
-    values, n = _vector(theta, name), len(X[0])
+    values, n = _vector(_flat(theta, name), name), len(X[0])
     if len(values) != n + 1:
         hint = "; put the intercept first or, if X has a column of ones, leave that out"
         raise ValueError(
@@ -594,16 +770,19 @@ def _parameters(theta: object, X: list[list[float]], name: str) -> list[float]:
 
 
 def _labels(y: object, X: list[list[float]], binary: bool = True) -> list[float]:
-    labels = _sequence(y, "y")
+    labels = _flat(y, "y")
     _same_length("y", len(labels), "X", len(X))
     kinds = set(map(type, labels))
     if kinds <= _PLAIN and set(labels) <= {0, 1}:
         return labels if kinds == {int} else list(map(int, labels))
-    return [_label(v, f"y[{i}]") for i, v in enumerate(labels)] if binary else _vector(labels, "y")
+    if binary:
+        return [_label(value, f"y[{i}]") for i, value in enumerate(labels)]
+    return _vector(labels, "y")
 
 
 def _classes(values: object, name: str) -> list:  # type: ignore[type-arg]
-    labels = [v.tolist() if hasattr(v, "tolist") else v for v in _sequence(values, name)]
+    """Labels that are all numbers or all text."""
+    labels = [v.tolist() if hasattr(v, "tolist") else v for v in _flat(values, name)]
     if not labels:
         raise ValueError(f"{name} is empty: it needs at least one label")
     for i, label in enumerate(labels):
@@ -617,14 +796,6 @@ def _classes(values: object, name: str) -> list:  # type: ignore[type-arg]
 def _same_length(name: str, length: int, other: str, expected: int) -> None:
     if length != expected:
         raise ValueError(f"{name} has length {length} but {other} has length {expected}")
-
-
-def _size(column: list[float], j: int) -> float:
-    size = max(map(abs, column))
-    if size > float(f"1e{_DECADES}") or 0.0 < size < float(f"1e-{_DECADES}"):
-        limits = f"1e-{_DECADES} to 1e{_DECADES}"
-        raise _refusal("{} has size " + f"{size}, beyond {limits}: rescale it", [j])
-    return size
 
 
 def _finite(values: list[float], name: str, remedy: str = "rescale the inputs") -> list[float]:
@@ -643,18 +814,6 @@ def _finite_logits(z: list[float], X: list[list[float]]) -> list[float]:
 
 
 # === Arithmetic, and stand-ins for what some interpreters lack ===
-
-
-def _blocks(X: list[list[float]]):  # type: ignore[no-untyped-def]
-    """The columns of X, for as many rows at a time as stay in the processor's cache."""
-    return (list(zip(*X[i : i + 256])) for i in range(0, len(X), 256))
-
-
-def _dot_columns(a: list[float], X: "_Rows") -> list[float]:
-    """a·x for each column x of X."""
-    parts = zip([a[i : i + 256] for i in range(0, len(a), 256)], X.blocks or _blocks(X))
-    sums = [[_dot(part, x) for x in columns] for part, columns in parts]
-    return sums[0] if len(sums) == 1 else list(map(_sum, zip(*sums)))
 
 
 def _exp(z: float) -> float:

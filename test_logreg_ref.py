@@ -13,6 +13,7 @@ import inspect
 import itertools
 import json
 import math
+import os
 import random
 import statistics
 import types
@@ -29,7 +30,14 @@ import logreg_ref as ref
 FIXTURES = Path(__file__).parent / "fixtures"
 INF, NAN = math.inf, math.nan
 U, UNDERFLOW = D(2.0**-53), D("1e-300")
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
+IN_CI = bool(os.environ.get("CI"))  # Elsewhere the long sweeps are sampled.
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150 if IN_CI else 25)
+
+
+def golden_cases(name):
+    """All of a function's cases in CI. Elsewhere, those with at most 200 numbers in them."""
+    cases = json.loads((FIXTURES / "golden" / f"{name}.json").read_text(encoding="utf-8"))["cases"]
+    return [case for case in cases if IN_CI or len(flat(list(case["args"].values()))) <= 200]
 
 
 @pytest.fixture(autouse=True, scope="module")
@@ -165,6 +173,43 @@ class Exact:
         return Exact.gradient(theta, X, y, lam, lambda z, target: z - D(target))
 
 
+def is_collinear(X):
+    """Whether the columns of [1 X] are linearly dependent, by elimination in fractions."""
+    rows = [[Fraction(v) for v in (1, *row)] for row in X]
+    for j in range(len(rows[0])):
+        pivot = next((row for row in rows if row[j]), None)
+        if pivot is None:
+            return True
+        rows = [eliminated(row, pivot, j) for row in rows]
+    return False
+
+
+def is_separable(X, y):
+    """Whether some θ helps a row and harms none, by the simplex method in fractions.
+
+    By Stiemke's lemma there is none exactly when the rows, negated where the label is 0, sum to
+    zero under weights that are all 1 or more.
+    """
+    signed = [[Fraction(v) * (2 * label - 1) for v in (1, *row)] for row, label in zip(X, y)]
+    table = [[*column, -sum(column)] for column in zip(*signed)]
+    table = [[-v for v in row] if row[-1] < 0 else row for row in table]
+    shortfall = [sum(column) for column in zip(*table)]
+    basis = [len(X) + i for i in range(len(table))]
+    while entering := [j for j in range(len(X)) if shortfall[j] > 0]:
+        j = entering[0]  # Bland's rule, which cannot cycle.
+        *_, i = min((row[-1] / row[j], basis[i], i) for i, row in enumerate(table) if row[j] > 0)
+        pivot = table[i]
+        table = [eliminated(row, pivot, j) for row in table]
+        table[i], basis[i] = pivot, j
+        shortfall = eliminated(shortfall, pivot, j)
+    return shortfall[-1] != 0
+
+
+def eliminated(row, pivot, j):
+    share = row[j] / pivot[j]
+    return [v - share * p for v, p in zip(row, pivot)]
+
+
 def flat(value):
     if isinstance(value, dict):
         value = [value[key] for key in ("z", "a", "loss", "da", "dz", "dw", "db")]
@@ -187,6 +232,13 @@ def test_the_measures_of_error():
     assert ulps(0.0, D("1e-323")) == pytest.approx(2, abs=0.1)
     assert (ulps(INF, D("1e400")), ulps(1e308, D("1e400"))) == (0, INF)
     assert digits([3.0, 4.005], [D(3), D(4)]) == pytest.approx(3)
+
+
+def test_the_proofs_that_there_is_no_optimum():
+    assert is_collinear([[1, 3], [2, 5], [4, 9]])
+    assert not is_collinear([[1, 3], [2, 5], [4, 9 + 1e-14]])
+    assert is_separable([[0], [1], [1], [2]], [0, 0, 1, 1])
+    assert not is_separable([[0], [1 + 1e-15], [1], [2]], [0, 0, 1, 1])
 
 
 # === Accuracy, over the whole range of doubles ===
@@ -248,7 +300,7 @@ def test_logits_cost_and_gradient_meet_their_bounds(lr, problem):
 
 
 @both_builds
-@pytest.mark.parametrize("m, n", [(3000, 1), (2, 3000)])
+@pytest.mark.parametrize("m, n", [(3000 if IN_CI else 500, 1), (2, 3000 if IN_CI else 500)])
 def test_long_sums_keep_their_accuracy(lr, m, n):
     assert_within_bounds(lr, [0.1 / n] * (n + 1), [[0.7] * n] * m, [0] * m, 0.3)
 
@@ -434,7 +486,9 @@ def test_fit_has_its_digits_on_raw_real_data():
     stamped = [[1.7e9 + 977 * (i * 37 % 150), *row] for i, row in enumerate(X)]
     fits = [(X, y, 0), (stamped, y, 0), (*dataset("cancer", "1", 10), 0)]
     fits += [(*dataset("iris", "virginica"), lam) for lam in (0, 1)]
-    fits += [(*dataset("wine", label), 1) for label in "123"] + [(*dataset("cancer", "1"), 1)]
+    fits += [(*dataset("wine", label), 1) for label in ("123" if IN_CI else "2")]
+    if IN_CI:
+        fits.append((*dataset("cancer", "1"), 1))
     reached = [digits(ref.fit(*args), Exact.fit(*args)) for args in fits]
     assert min(reached) >= 13.5
     assert statistics.median(reached) >= 15.5
@@ -487,11 +541,18 @@ FREAKS = [
 ]
 
 
-@pytest.mark.parametrize("X, y, lam", FREAKS, ids=lambda v: str(v)[:12])
-def test_fit_is_right_or_refuses_on_freak_inputs(X, y, lam):
+@pytest.fixture
+def three_hundred_digits():
+    """The oracle squares each feature, and must still see λ beside it."""
     with decimal.localcontext() as context:
         context.prec = 300
-        assert_right_or_refused(X, y, lam)
+        yield
+
+
+@pytest.mark.usefixtures("three_hundred_digits")
+@pytest.mark.parametrize("X, y, lam", FREAKS, ids=lambda v: str(v)[:12])
+def test_fit_is_right_or_refuses_on_freak_inputs(X, y, lam):
+    assert_right_or_refused(X, y, lam)
 
 
 def redundant(seed):
@@ -562,14 +623,88 @@ def hard_problem(seed):
     return X, y, rng.choice([0, 0, 1e-9, 1])
 
 
-def test_fit_is_right_or_refuses_on_hard_problems():
-    solved = 0
-    for seed in range(300):
-        X, y, lam = hard_problem(seed)
+def test_fit_solves_99_in_100_of_the_hard_problems_that_have_an_optimum():
+    seeds, missed = range(300 if IN_CI else 40), 0
+    for X, y, lam in map(hard_problem, seeds):
+        has_none = len(set(y)) == 1 or (lam == 0 and (is_collinear(X) or is_separable(X, y)))
         is_solved = assert_right_or_refused(X, y, lam)
-        assert is_solved or lam < 1 or len(set(y)) == 1
-        solved += is_solved
-    assert solved >= 220
+        assert not (is_solved and has_none)
+        assert is_solved or has_none or lam < 1
+        missed += not (is_solved or has_none)
+    assert missed <= len(seeds) // 100
+
+
+HOURS, PASSED = [[1], [2], [3], [4], [5], [6]], [0, 0, 1, 0, 1, 1]
+FILL_VALUES = [1e9, 1e14, 1.7e18, 1e20, 9.96921e36]
+
+
+@both_builds
+@pytest.mark.parametrize("constant", [0, 0.1, *FILL_VALUES, -1e150])
+@pytest.mark.parametrize("lam", [1e-30, 1e-8, 1])
+def test_a_constant_column_gets_no_weight_and_changes_nothing(lr, constant, lam):
+    *theta, weight = lr.fit([[*row, constant] for row in HOURS], PASSED, lam)
+    assert weight == 0
+    assert theta == pytest.approx(lr.fit(HOURS, PASSED, lam), rel=1e-14)
+
+
+@both_builds
+@pytest.mark.parametrize("far", [*FILL_VALUES, 1e150])
+def test_a_far_row_on_its_own_side_changes_nothing(lr, far):
+    assert lr.fit([*HOURS, [far]], [*PASSED, 1]) == pytest.approx([-4.249097, 1.214028], abs=5e-7)
+
+
+@pytest.mark.parametrize("far", FILL_VALUES)
+def test_a_row_that_is_all_fill_values_changes_nothing(far):
+    X, y, _ = ordinary(random.Random(0), m=40, n=3)
+    assert ref.fit([*X, [far] * 3], [*y, 1]) == pytest.approx(ref.fit(X, y), rel=1e-12)
+
+
+def ordinary(rng, m, n):
+    """Small whole numbers, which make ties, in some columns and measurements in the others."""
+    draws = [lambda: rng.randint(-2, 2), lambda: rng.gauss(0, 1)]
+    columns = [rng.choice(draws) for _ in range(n)]
+    X = [[draw() for draw in columns] for _ in range(m)]
+    y = [0, 1] + [int(sum(row) + rng.gauss(0, 1.5) > 0) for row in X[2:]]
+    return X, y, rng.choice([0, 0, 1e-8, 1])
+
+
+def with_a_constant(rng, X, y):
+    constant = rng.choice(FILL_VALUES)
+    return [[*row, constant] for row in X], y
+
+
+def with_an_outlier(rng, X, y):
+    far = rng.choice(FILL_VALUES[:-1]) * rng.choice([-1, 1])
+    return [*X, [far, *X[0][1:]]], [*y, rng.randrange(2)]
+
+
+def with_a_flag_in_one_class(rng, X, y):
+    return [[*row, int(i == 1)] for i, row in enumerate(X)], y
+
+
+def with_a_copy(rng, X, y):
+    return [[*row, -2 * row[0]] for row in X], y
+
+
+TWISTS = [with_a_constant, with_an_outlier, with_a_flag_in_one_class, with_a_copy]
+
+
+@pytest.mark.usefixtures("three_hundred_digits")
+@pytest.mark.parametrize("seed", range(100 if IN_CI else 2))
+def test_fit_finds_the_optimum_or_names_a_true_cause(seed):
+    rng = random.Random(seed)
+    for twists in [*itertools.combinations(TWISTS, 1), *itertools.combinations(TWISTS, 2)]:
+        X, y, lam = ordinary(rng, m=rng.choice([12, 24]), n=rng.randint(1, 2))
+        for twist in twists:
+            X, y = twist(rng, X, y)
+        if lam == 0 and is_collinear(X):
+            with pytest.raises(ValueError, match="collinear"):
+                ref.fit(X, y)
+        elif lam == 0 and is_separable(X, y):
+            with pytest.raises(ValueError, match="separable"):
+                ref.fit(X, y)
+        else:
+            assert_optimal(ref, X, y, lam)
 
 
 @seeded
@@ -585,7 +720,7 @@ def test_one_feature_has_an_optimum_exactly_when_the_classes_overlap(points):
             ref.fit(X, y)
 
 
-CAUSES = ["one class", "separable", "collinear", "lam is too small", "1e150"]
+CAUSES = ["one class", "separable", "collinear", "still moving", "unsettled", "1e150"]
 IRIS, VERSICOLOR = dataset("iris", "versicolor")
 RARE_FLAG = [[*row, 1e9 * (i in (60, 70))] for i, row in enumerate(IRIS)]  # In one class only.
 NO_OPTIMUM = [
@@ -608,7 +743,8 @@ NO_OPTIMUM = [
         "separable.*column 1 of",
     ),
     ([[1, 5], [2, 5], [3, 5]], [0, 1, 1], 0, "column 1 .*collinear"),  # It is separable as well.
-    ([[-1], [1]], [0, 1], 1e-300, "lam is too small"),
+    ([[-1], [1]], [0, 1], 1e-300, "still moving"),
+    ([[x * 1e15, x * 2.54e15] for x in E], EY, 1e-8, "unsettled"),
     ([[x * -1e151] for x in E], EY, 0, "column 0 .*1e150: rescale"),
     ([[x, x * 1e-151] for x in E], EY, 1, "column 1 .*1e150: rescale"),
 ]
@@ -804,22 +940,25 @@ def board():
 
 @pytest.mark.parametrize("name", ref.__all__)
 def test_a_board_passes_the_float32_tolerances(name):
-    cases = json.loads((FIXTURES / "golden" / f"{name}.json").read_text(encoding="utf-8"))["cases"]
-    # `fit` has its own large cases, and one_vs_all only repeats it.
-    cases = [c for c in cases if name != "one_vs_all" or c["id"][-4:] not in ("long", "wide")]
-    for case in [case for case in cases if "float32" in case["tolerance"]]:
-        actual = flat(
-            getattr(board(), name)(*[convert(v, list, single) for v in case["args"].values()])
-        )
+    cases = [case for case in golden_cases(name) if "float32" in case["tolerance"]]
+    if name == "one_vs_all":  # It only repeats `fit`, which has its own large cases.
+        cases = [case for case in cases if not case["id"].endswith(("long", "wide"))]
+    assert cases
+    for case in cases:
+        args = [convert(value, list, single) for value in case["args"].values()]
+        actual = flat(getattr(board(), name)(*args))
         assert len(actual) == len(case["expected"]) and actual == list(map(single, actual))
         for got, right, room in zip(actual, case["expected"], case["tolerance"]["float32"]):
             assert abs(got - right) <= room, case["id"]
 
 
 def test_a_board_fits_raw_data_and_names_the_true_cause():
-    X, y = [[1], [2], [3], [4], [5], [6]], [0, 0, 1, 0, 1, 1]
-    assert board().fit(X, y, 1.0) == pytest.approx([-2.68469, 0.767054], abs=1e-5)
-    for X, y, lam in [(*dataset("iris", "virginica"), 0), (*dataset("wine", "2"), 1)]:
+    stamped = [[*row, single(1.7e9)] for row in HOURS]
+    assert board().fit(stamped, PASSED, 1.0) == pytest.approx([-2.68469, 0.767054, 0], abs=1e-5)
+    far = board().fit([*HOURS, [1e9]], [*PASSED, 1])
+    assert far == pytest.approx([-4.249097, 1.214028], abs=1e-5)
+    fits = [(*dataset("iris", "virginica"), 0), (*dataset("wine", "2"), 1)]
+    for X, y, lam in fits if IN_CI else fits[:1]:
         X = convert(X, list, single)
         assert digits(board().fit(X, y, lam), Exact.fit(X, y, lam)) > 4.5
     for X, y, lam, message in NO_OPTIMUM[:4] + [([[x, x] for x in E], EY, 0, "collinear")]:
@@ -848,7 +987,7 @@ def test_the_module_imports_only_math_and_lists_its_public_functions():
 
 @pytest.mark.parametrize("name", ref.__all__)
 def test_every_golden_case_is_certified(name):
-    cases = json.loads((FIXTURES / "golden" / f"{name}.json").read_text(encoding="utf-8"))["cases"]
+    cases = golden_cases(name)
     assert cases
     for case in cases:
         exact = flat(getattr(Exact, name)(**case["args"]))
