@@ -60,7 +60,7 @@ def sigmoid(z: float) -> float:
     >>> sigmoid(0), sigmoid(-1000)
     (0.5, 0.0)
     """
-    return _sigmoid(_logit(z))
+    return _sigmoid(_checked_logit(z))
 
 
 def _sigmoid(z: float) -> float:
@@ -78,7 +78,7 @@ def log_loss(z: float, y: float) -> float:
     >>> round(log_loss(0, 1), 4), log_loss(40, 0)
     (0.6931, 40.0)
     """
-    return _log_loss(_logit(z), _label(y, "y"))
+    return _log_loss(_checked_logit(z), _label(y, "y"))
 
 
 def _log_loss(z: float, y: float) -> float:
@@ -274,7 +274,7 @@ def fit(X: list[list[float]], y: list[float], lam: float = 0.0) -> list[float]:
         2. Take the second derivatives Hⱼₖ = (1/m) Σ h(1 − h)xⱼxₖ, plus λ/m where j = k ≥ 1.
         3. Solve H·step = ∇J, the gradient (2), by Cholesky's method or by elimination.
         4. Halve the step for as long as it would raise J. Then θ ← θ − step.
-        5. Repeat from 2, until a step moves no logit by more than 1e-8. Ten rounds is usual.
+        5. Repeat from 2, until a step moves no logit by more than 1e-8. Ten rounds are usual.
 
     That recipe will do for a port. `_newton` adds what raw features and sure refusals need.
 
@@ -411,15 +411,18 @@ def _newton(X: list[list[float]], y: list[float], lam: float) -> list[float]:
         if lam == 0.0:
             _refuse_collinear(A, features)
         step = _backward(L, _forward(L, [-_dot(slopes, column) for column in A]))
-        step += [0.0] * (len(A) - len(L))  # What L lacks must wait, as for an outlier to fade.
+        # A far outlier can hide columns from L. They wait, while the others push it out of play.
+        step += [0.0] * (len(A) - len(L))
         ahead = [a + b for a, b in zip(p, step)]
         reached = [_dot(ahead, row) for row in zip(*A)]
         moves = [new - old for new, old in zip(reached, values)]
         if not math.isfinite(sum(moves)):
             raise _unsettled()
         if all(abs(move) <= _SETTLED * (1.0 + abs(z)) for move, z in zip(moves, values[:m])):
+            if len(L) < len(A):
+                raise _unsettled()
             theta, doubts = reached[m:], _doubts(A, L, reached, slopes, curvatures)
-            if len(L) < len(A) or not _negligible(doubts, theta, features):
+            if not _negligible(doubts, theta, features):
                 raise _unsettled()
             if _negligible(moves[m:], theta, features):  # θ can move while the logits stand still.
                 return [t if abs(t) > doubt else 0.0 for t, doubt in zip(theta, doubts)]
@@ -474,7 +477,7 @@ def _factor(
     L: list[list[float]] = []
     before: list[tuple[tuple[float, ...], float]] = []  # Weighted columns: direction and length.
     for j in range(len(A)):
-        own = 1.0
+        own = 1.0  # The share of the column's squared length that those before it leave over.
         for _ in range(_ROUNDS):
             weighted = tuple([root * v for root, v in zip(roots, A[j])])
             length = _dist(weighted, origin)
@@ -482,7 +485,8 @@ def _factor(
                 return L
             unit = tuple([v / length for v in weighted])
             row = _forward(L, [_cosine(unit, other) * size for other, size in before])
-            row = [share if abs(share) > _ROUNDING else 0.0 for share in row]  # The rest is noise.
+            # A share that is only rounding would tie this column to one it has nothing to do with.
+            row = [share if abs(share) > _ROUNDING else 0.0 for share in row]
             was_rough = own < _SETTLED  # Then the last mix had few right digits.
             own = 1.0 - _dot(row, row)
             if own > _WEAK and not was_rough:
@@ -502,12 +506,16 @@ def _cosine(a: tuple[float, ...], b: tuple[float, ...]) -> float:
 
 def _take_out(mix: list[float], A: list[list[float]], p: list[float], X: list[list[float]]) -> None:
     """Subtract this mix of the first columns of A from the next one, and change p to keep A·p."""
-    m, j = len(X), len(mix)
-    # The foot of a column says how to make it from [1 X].
-    foot = [t - _dot(mix, [column[m + k] for column in A[:j]]) for k, t in enumerate(A[j][m:])]
+    j = len(mix)
+    foot = [row[j] - _dot(mix, row[:j]) for row in zip(*_feet(A))]
     # What is left is mostly what rounding would lose, so make it afresh, with exact products.
     A[j] = [_exact_dot(foot[: j + 1], [1.0] + list(x[:j])) for x in X] + foot
     p[:j] = [value + share * p[j] for value, share in zip(p, mix)]
+
+
+def _feet(A: list[list[float]]) -> list[list[float]]:
+    """The last n + 1 entries of each column. They are the θ whose logits are the rest of it."""
+    return [column[-len(A) :] for column in A]
 
 
 def _forward(L: list[list[float]], b: list[float]) -> list[float]:
@@ -535,8 +543,7 @@ def _doubts(
     terms = [abs(s) + c * abs(v) for s, c, v in zip(slopes, curvatures, values)]
     noise = [_U * _dot(terms, list(map(abs, column))) for column in A]
     drifts = [slope / row[-1] / row[-1] for slope, row in zip(noise, L)]  # Of p: slope / curvature.
-    feet = [column[-len(A) :] for column in A[: len(L)]]
-    return [_dot(drifts, list(map(abs, row))) for row in zip(*feet)]
+    return [_dot(drifts, list(map(abs, row))) for row in zip(*_feet(A))]
 
 
 def _negligible(changes: list[float], theta: list[float], features: _Features) -> bool:
@@ -569,9 +576,8 @@ def _refuse_extreme(features: _Features) -> None:
 
 
 def _refuse_collinear(A: list[list[float]], features: _Features) -> None:
-    """If `_take_out` has left nothing of a column, its foot is a change to θ that moves no z."""
-    for j, column in enumerate(A[1:]):
-        foot = column[-len(A) :]
+    """If nothing is left of a column but its foot, that foot is a change to θ that moves no z."""
+    for j, (column, foot) in enumerate(zip(A[1:], _feet(A)[1:])):
         if all(abs(v) <= _blur(foot, x, features) for v, x in zip(column, features.rows)):
             cause = "{} is collinear with the intercept and the columns before it"
             raise _refusal(cause + _WITHIN_ROUNDING + _remedy(features), [j])
@@ -587,8 +593,9 @@ def _refuse_separating(
     step: list[float], p: list[float], A: list[list[float]], y: list[float], features: _Features
 ) -> None:
     """If a step helps some rows and harms none, J falls for ever along it."""
-    step = [s if abs(s) > _ROUNDING * abs(v) else 0.0 for s, v in zip(step, p)]  # Less its noise.
-    change = [_dot(step, row) for row in zip(*[column[-len(A) :] for column in A])]  # To θ.
+    # Where p has settled, its step is noise, which an outlier would magnify.
+    step = [s if abs(s) > _ROUNDING * abs(v) else 0.0 for s, v in zip(step, p)]
+    change = [_dot(step, row) for row in zip(*_feet(A))]  # The step, as a change to θ.
     best = 0.0
     for row, x, yi in zip(zip(*A), features.rows, y):
         gain = _dot(step, row) if yi else -_dot(step, row)
@@ -660,8 +667,8 @@ def _number(value: object, name: str) -> float:
     return number
 
 
-def _logit(value: object) -> float:
-    """A logit may be infinite."""
+def _checked_logit(value: object) -> float:
+    """Unlike other numbers, a logit may be infinite."""
     if type(value) is float and value == value:
         return value
     z = _float(value, "z")

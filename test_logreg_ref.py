@@ -970,6 +970,35 @@ def test_a_board_fits_raw_data_and_names_the_true_cause():
 # === The file itself, and the golden files made from it ===
 
 
+def recipe(X, y, lam):
+    """Newton's method as `fit`'s docstring tells a porter to write it."""
+    rows, theta = [[1, *row] for row in X], [0.0] * (len(X[0]) + 1)
+    while True:
+        w = [h * (1 - h) / len(X) for h in ref.hypothesis(theta, X)]
+        system = []
+        for j, slope in enumerate(ref.gradient(theta, X, y, lam)):
+            H = [sum(c * x[j] * x[k] for c, x in zip(w, rows)) for k in range(len(theta))]
+            H[j] += lam / len(X) if j else 0
+            system.append([*H, slope])
+        for j in range(len(theta)):
+            pivot = system[j]
+            system = [row if row is pivot else eliminated(row, pivot, j) for row in system]
+        step, J = [row[-1] / row[j] for j, row in enumerate(system)], ref.cost(theta, X, y, lam)
+        while ref.cost([t - s for t, s in zip(theta, step)], X, y, lam) > J:
+            step = [s / 2 for s in step]
+        theta = [t - s for t, s in zip(theta, step)]
+        if max(map(abs, ref.logits(step, X))) <= 1e-8:
+            return theta
+
+
+def test_the_recipe_in_fits_docstring_passes_the_formula_tier():
+    cases = [case for case in golden_cases("fit") if case["tier"] == "formula"]
+    assert cases
+    for case in cases:
+        triples = zip(recipe(**case["args"]), case["expected"], case["tolerance"]["float64"])
+        assert all(abs(got - right) <= room for got, right, room in triples), case["id"]
+
+
 def test_the_doctests():
     failed, attempted = doctest.testmod(ref)
     assert failed == 0 < attempted
