@@ -2,11 +2,12 @@
 
     python3 .ci/mutants.py [FUNCTION ...]
 
-It takes many minutes, so CI does not run it.
+It takes many minutes, so CI does not run it. Set CI=1 to try each fault on the tests' long sweeps.
 """
 
 import ast
 import copy
+import os
 import shutil
 import subprocess
 import sys
@@ -17,9 +18,12 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 SOURCE = (ROOT / "logreg_ref.py").read_text(encoding="utf-8")
-SWAPS = {ast.Add: ast.Sub, ast.Sub: ast.Add, ast.Mult: ast.Div, ast.Div: ast.Mult}
-SWAPS |= {ast.Lt: ast.GtE, ast.Gt: ast.LtE, ast.LtE: ast.Gt, ast.GtE: ast.Gt, ast.Eq: ast.NotEq}
-SWAPS |= {ast.NotEq: ast.Eq, ast.And: ast.Or, ast.Or: ast.And}
+TIMEOUT = 300  # Seconds. Several times what the tests take, so past it a fault has made them hang.
+SWAPS = {
+    ast.Add: ast.Sub, ast.Sub: ast.Add, ast.Mult: ast.Div, ast.Div: ast.Mult,
+    ast.Lt: ast.GtE, ast.Gt: ast.LtE, ast.LtE: ast.Gt, ast.GtE: ast.Gt,
+    ast.Eq: ast.NotEq, ast.NotEq: ast.Eq, ast.And: ast.Or, ast.Or: ast.And,
+}  # fmt: skip
 # Skip hypothesis's shrinking, and run the quickest tests first.
 CONFTEST = """
 from hypothesis import Phase, settings
@@ -49,23 +53,36 @@ def faults(node: ast.AST) -> Iterator[ast.AST]:
         yield ast.Constant(node.value + 1)
 
 
-def mutants(names: list[str]) -> Iterator[tuple[str, str]]:
-    lines = SOURCE.encode().splitlines(keepends=True)
-    for function in ast.parse(SOURCE).body:
-        if isinstance(function, ast.FunctionDef) and function.name in (names or [function.name]):
-            messages = [n for n in ast.walk(function) if isinstance(n, ast.JoinedStr)]
-            in_text = {id(inner) for message in messages for inner in ast.walk(message)}
-            for node in ast.walk(function):
-                for wrong in faults(node) if id(node) not in in_text else []:
-                    head = (
-                        b"".join(lines[: node.lineno - 1])
-                        + lines[node.lineno - 1][: node.col_offset]
-                    )
-                    tail = lines[node.end_lineno - 1][node.end_col_offset :] + b"".join(
-                        lines[node.end_lineno :]
-                    )
-                    label = f"{function.name}: {ast.unparse(node)} -> {ast.unparse(wrong)}"
-                    yield label, f"{head.decode()}({ast.unparse(wrong)}){tail.decode()}"
+def replaced(node: ast.expr, wrong: ast.AST) -> str:
+    """The module's source, with this fault in place of that node."""
+    lines = SOURCE.encode().splitlines(keepends=True)  # The offsets count bytes.
+    head = b"".join(lines[: node.lineno - 1]) + lines[node.lineno - 1][: node.col_offset]
+    tail = b"".join(lines[node.end_lineno - 1 :])[node.end_col_offset :]
+    return f"{head.decode()}({ast.unparse(wrong)}){tail.decode()}"
+
+
+def outside_messages(node: ast.AST) -> Iterator[ast.AST]:
+    """Every node under this one, except those in an f-string."""
+    yield node
+    if not isinstance(node, ast.JoinedStr):
+        for child in ast.iter_child_nodes(node):
+            yield from outside_messages(child)
+
+
+def mutants(names: list[str]) -> dict[str, str]:
+    """The faulty sources by their descriptions, for these functions and classes or else for all."""
+    found = {}
+    for definition in ast.parse(SOURCE).body:
+        if not isinstance(definition, (ast.FunctionDef, ast.ClassDef)):
+            continue
+        if names and definition.name not in names:
+            continue
+        for node in outside_messages(definition):
+            for wrong in faults(node):
+                place = f"{definition.name} at {node.lineno}:{node.col_offset}"
+                label = f"{place}: {ast.unparse(node)} -> {ast.unparse(wrong)}"
+                found[label] = replaced(node, wrong)
+    return found
 
 
 def survives(source: str) -> bool:
@@ -76,19 +93,24 @@ def survives(source: str) -> bool:
         shutil.copy(ROOT / "test_logreg_ref.py", folder)
         command = [sys.executable, "-m", "pytest", "-x", "--assert=plain", "test_logreg_ref.py"]
         try:
-            return (
-                subprocess.run(command, cwd=folder, capture_output=True, timeout=60).returncode == 0
-            )
+            done = subprocess.run(command, cwd=folder, capture_output=True, timeout=TIMEOUT)
         except subprocess.TimeoutExpired:
             return False
+        return done.returncode == 0
+
+
+def main(names: list[str]) -> None:
+    if not survives(SOURCE):
+        sys.exit("The tests must pass before any fault is planted.")
+    planted, caught = mutants(names), 0
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for label, survived in zip(planted, pool.map(survives, planted.values())):
+            if survived:
+                print("survived:", label, flush=True)
+            else:
+                caught += 1
+    print(f"{caught} of {len(planted)} faults caught")
 
 
 if __name__ == "__main__":
-    assert survives(SOURCE), "the tests must pass before any fault is planted"
-    planted, caught = list(mutants(sys.argv[1:])), 0
-    with ThreadPoolExecutor(2) as pool:
-        for (label, _), survived in zip(planted, pool.map(survives, [text for _, text in planted])):
-            caught += not survived
-            if survived:
-                print("survived:", label, flush=True)
-    print(f"{caught} of {len(planted)} faults caught")
+    main(sys.argv[1:])
