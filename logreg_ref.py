@@ -383,12 +383,18 @@ _ITERATIONS = 450  # An outlier x holds θ back for ln x steps, and ln 1e150 is 
 
 
 class _Features:
-    """X, and the scale of each column of [1 X]: its largest magnitude, and its least above 0."""
+    """X, and two scales for each column of [1 X]: its largest magnitude, and a modest one."""
 
     def __init__(self, X: list[list[float]], columns: list[list[float]]) -> None:
         self.rows = X
         self.largest = [max(map(abs, column)) for column in columns]
-        self.least = [min([abs(v) for v in column if v] or [0.0]) for column in columns]
+        self.modest = [_lower_quartile(column) for column in columns]
+
+
+def _lower_quartile(column: list[float]) -> float:
+    """Of the distinct magnitudes above 0, so that neither zeros nor a fill value can sway it."""
+    sizes = sorted({abs(v) for v in column if v})
+    return sizes[len(sizes) // 4] if sizes else 0.0
 
 
 def _newton(X: list[list[float]], y: list[float], lam: float) -> list[float]:
@@ -554,7 +560,7 @@ def _negligible(changes: list[float], theta: list[float], features: _Features) -
     )
 
 
-# === Refusals. A cause is named only once it has been seen in every row. ===
+# === Refusals. Separation and collinearity are named only once every row bears them out. ===
 
 
 class NoOptimum(ValueError):
@@ -578,7 +584,10 @@ def _refuse_extreme(features: _Features) -> None:
 def _refuse_collinear(A: list[list[float]], features: _Features) -> None:
     """If nothing is left of a column but its foot, that foot is a change to θ that moves no z."""
     for j, (column, foot) in enumerate(zip(A[1:], _feet(A)[1:])):
-        if all(abs(v) <= _blur(foot, x, features) for v, x in zip(column, features.rows)):
+        rounding = _ROUNDING * _dot(list(map(abs, foot)), features.largest)
+        # That is all of an ordinary row, if an outlier set the scale. So each row has a say too.
+        limits = (min(rounding, _SETTLED * _reach(foot, x, features)) for x in features.rows)
+        if all(abs(v) <= limit for v, limit in zip(column, limits)):
             cause = "{} is collinear with the intercept and the columns before it"
             raise _refusal(cause + _WITHIN_ROUNDING + _remedy(features), [j])
 
@@ -599,21 +608,20 @@ def _refuse_separating(
     best = 0.0
     for row, x, yi in zip(zip(*A), features.rows, y):
         gain = _dot(step, row) if yi else -_dot(step, row)
-        if gain < 0.0 and -gain > min(_SETTLED, _blur(change, x, features)):
+        if gain < 0.0 and -gain > min(_SETTLED, _ROUNDING * _reach(change, x, features)):
             return
         best = max(best, gain)
     if best > 0.5:  # Newton's method moves a row that nothing holds back by about 1.
-        reaches = [abs(t) * size for t, size in zip(change[1:], features.largest[1:])]
-        used = [j for j, reach in enumerate(reaches) if reach > _PROMISED]
+        terms = [abs(t) * size for t, size in zip(change[1:], features.largest[1:])]
+        used = [j for j, term in enumerate(terms) if term > _PROMISED]
         cause = "the classes are separable, on some rows at least, by {}"
         raise _refusal(cause + _WITHIN_ROUNDING + _remedy(features), used)
 
 
-def _blur(theta: list[float], x: list[float], features: _Features) -> float:
-    """How much of a row's logit may be rounding. Other rows have no say: one may be an outlier."""
-    # A cell of 0 counts as its column's least, or a row of zeros would be allowed no rounding.
-    cells = [max(abs(v), least) for v, least in zip([1.0] + list(x), features.least)]
-    return _ROUNDING * _sum([abs(t) * cell for t, cell in zip(theta, cells)])
+def _reach(theta: list[float], x: list[float], features: _Features) -> float:
+    """Σ|θⱼxⱼ| for one row. A tiny cell counts as modest, or a row of 0s would allow no rounding."""
+    cells = [max(abs(v), modest) for v, modest in zip([1.0] + list(x), features.modest)]
+    return _sum([abs(t) * cell for t, cell in zip(theta, cells)])
 
 
 def _remedy(features: _Features) -> str:

@@ -659,6 +659,22 @@ def test_a_row_that_is_all_fill_values_changes_nothing(far):
     assert ref.fit([*X, [far] * 3], [*y, 1]) == pytest.approx(ref.fit(X, y), rel=1e-12)
 
 
+def test_a_column_that_is_mostly_fill_values_is_still_fitted():
+    theta = ref.fit(HOURS + [[1e20]] * 60, PASSED + [1] * 60)
+    assert theta == pytest.approx([-4.249097, 1.214028], abs=5e-7)
+
+
+@pytest.mark.parametrize("seed", range(30 if IN_CI else 5))
+def test_a_rounded_total_is_collinear_however_sparse_and_skewed_its_parts(seed):
+    rng = random.Random(seed)
+    X, y, _ = ordinary(rng, m=100, n=2)
+    for row in X:
+        parts = [rng.randrange(2) * size * rng.expovariate(1) ** 4 for size in (1, 1000)]
+        row += [*parts, sum(parts)]
+    with pytest.raises(ValueError, match="column 4 .*collinear"):
+        ref.fit(X, y)
+
+
 def ordinary(rng, m, n):
     """Small whole numbers, which make ties, in some columns and measurements in the others."""
     draws = [lambda: rng.randint(-2, 2), lambda: rng.gauss(0, 1)]
@@ -730,7 +746,7 @@ NO_OPTIMUM = [
     (*dataset("iris", "setosa"), 0, "separable"),
     (*dataset("wine", "2"), 0, "separable"),
     (*dataset("cancer", "1"), 0, "separable"),
-    (RARE_FLAG, VERSICOLOR, 0, "separable"),
+    (RARE_FLAG, VERSICOLOR, 0, "separable.* column 4 of"),
     ([[t, t**2, t**3] for t in range(2000, 2012)], [0] * 6 + [1] * 6, 0, "separable"),
     ([[x, x] for x in E], EY, 0, "column 1 .*collinear.*lam=1.0"),
     ([[0.1, x] for x in E], EY, 0, "column 0 .*collinear"),
